@@ -1,0 +1,17 @@
+# frozen_string_literal: true
+
+require "rbconfig"
+require "shellwords"
+
+abort "dxruby_rs is compiled with Rust, and cargo was not found: see https://rustup.rs" unless system("cargo", "-V")
+
+build = [RbConfig.ruby, "-r", File.join(__dir__, "cargo_build.rb"), "-e", "CargoBuild.install(ARGV[0])"]
+
+File.write("Makefile", <<~MAKEFILE)
+  sitearchdir = #{RbConfig::CONFIG["sitearchdir"]}
+
+  all clean:
+
+  install:
+  \t#{build.shelljoin.gsub("$", "$$")} "$(DESTDIR)$(sitearchdir)/dxruby_rs"
+MAKEFILE

@@ -1,0 +1,4 @@
+/* Ruby 4.0's headers may include this C23 header, which libclang has only from version 18 on. */
+#define ckd_add(result, a, b) __builtin_add_overflow(a, b, result)
+#define ckd_sub(result, a, b) __builtin_sub_overflow(a, b, result)
+#define ckd_mul(result, a, b) __builtin_mul_overflow(a, b, result)

@@ -1,0 +1,72 @@
+//! The one `Graphics` of the process, and the `DXRubyRS` methods that report on it.
+
+use std::cell::RefMut;
+use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering};
+
+use graphics::{Graphics, RendererChoice, RendererKind};
+use magnus::{Object, RHash, Ruby, Symbol};
+
+use crate::render_target;
+use crate::ruby::{Call, Global, Result, methods, ruby};
+
+static GRAPHICS: Global<Graphics> = Global::new(|| Graphics::new(RendererChoice::from_environment));
+
+#[inline(always)]
+pub fn graphics() -> RefMut<'static, Graphics> {
+    GRAPHICS.borrow_mut()
+}
+
+/// Makes `attempt` until it gets past device losses, running the `regenerate_proc`s after each.
+/// The outer error is Ruby's and ends the attempts.
+pub fn surviving_loss<R>(mut attempt: impl FnMut() -> Result<graphics::Result<R>>) -> Result<R> {
+    static LOSSES_HANDLED: AtomicU64 = AtomicU64::new(0);
+    loop {
+        let losses = graphics().device_losses();
+        if LOSSES_HANDLED.swap(losses, Ordering::Relaxed) != losses {
+            render_target::regenerate_all()?;
+        }
+        match attempt()? {
+            Err(graphics::Error::DeviceLost) => {}
+            outcome => return Ok(outcome?),
+        }
+    }
+}
+
+/// Tells Ruby's GC what the pictures weigh. It may collect, so no borrow may be held.
+pub fn report_memory() {
+    static REPORTED: AtomicUsize = AtomicUsize::new(0);
+    let bytes = graphics().pixel_bytes();
+    let change = bytes as isize - REPORTED.swap(bytes, Ordering::Relaxed) as isize;
+    // Freed bytes are not reported: Ruby has already reset its count in the collection that freed them.
+    if change > 0 {
+        ruby().gc_adjust_memory_usage(change);
+        // SAFETY: a matched pair. Only Ruby's own allocator checks whether a collection is due.
+        unsafe { rb_sys::ruby_xfree(rb_sys::ruby_xmalloc(1)) };
+    }
+}
+
+fn renderer(_: Call) -> Result<Symbol> {
+    let kind = graphics().renderer_kind()?;
+    Ok(ruby().to_symbol(if kind == RendererKind::Gpu { "gpu" } else { "cpu" }))
+}
+
+fn stats(_: Call) -> Result<RHash> {
+    let stats = graphics().stats();
+    let figures = [
+        ("live_targets", stats.live_targets as u64),
+        ("live_images", stats.live_images as u64),
+        ("device_losses", stats.device_losses),
+        ("draw_calls", stats.draw_calls as u64),
+        ("quads", stats.quads as u64),
+    ];
+    Ok(ruby().hash_from_iter(figures.map(|(name, figure)| (ruby().sym_new(name), figure))))
+}
+
+pub fn init(ruby: &Ruby) -> std::result::Result<(), magnus::Error> {
+    methods!(ruby.define_module("DXRubyRS")?.singleton_class()?,
+        "renderer" 0..=0 => renderer,
+        "stats" 0..=0 => stats,
+        "lose_device" 0..=0 => |_| Ok(graphics().lose_device()?),
+    );
+    Ok(())
+}

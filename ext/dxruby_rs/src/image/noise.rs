@@ -1,0 +1,52 @@
+//! `Image`'s Perlin noise.
+
+use graphics::image::Noise;
+use magnus::{Object, RClass};
+
+use crate::ruby::raw::Array;
+use crate::ruby::{Call, FromArg, GvlCell, Result, methods};
+
+/// The frequency of a later octave no longer fits a Float.
+const MAX_OCTAVES: i64 = 1000;
+
+static NOISE: GvlCell<Noise> = GvlCell::new(Noise::STANDARD);
+
+/// The point comes first among the arguments, and the periods from `first_period` on.
+fn mean(call: Call, first_period: usize, layers: impl IntoIterator<Item = (f64, f64)>) -> Result<f64> {
+    let point = [call.get(0, "x")?, call.get(1, "y")?, call.get(2, "z")?];
+    let period = |axis: usize| call.get_or(first_period + axis, "a period", 256);
+    let periods = [period(0)?, period(1)?, period(2)?];
+    Ok(NOISE.borrow().mean(point, periods, layers)?)
+}
+
+fn octave_perlin_noise(call: Call) -> Result<f64> {
+    let octaves =
+        graphics::Error::unless_within("octaves", call.get::<i32>(3, "octaves")?.max(0).into(), 0, MAX_OCTAVES)?;
+    let persistence: f64 = call.get(4, "persistence")?;
+    let layers =
+        std::iter::successors(Some((1.0, 1.0)), |(frequency, weight)| Some((frequency * 2.0, weight * persistence)));
+    mean(call, 5, layers.take(octaves as usize))
+}
+
+fn custom_perlin_noise(call: Call) -> Result<f64> {
+    let layer = |pair| {
+        let pair = Array::from_arg(pair, "each layer")?;
+        Ok((f64::from_arg(pair.at(0), "a frequency")?, f64::from_arg(pair.at(1), "a weight")?))
+    };
+    mean(call, 4, call.get::<Array>(3, "layers")?.iter().map(layer).collect::<Result<Vec<_>>>()?)
+}
+
+fn perlin_seed(call: Call) -> Result<()> {
+    NOISE.replace(Noise::seeded(call.get(0, "seed")?));
+    Ok(())
+}
+
+pub fn init(class: RClass) -> std::result::Result<(), magnus::Error> {
+    methods!(class.singleton_class()?,
+        "perlin_noise" 3..=6 => |call| mean(call, 3, [(1.0, 1.0)]),
+        "octave_perlin_noise" 5..=8 => octave_perlin_noise,
+        "custom_perlin_noise" 4..=7 => custom_perlin_noise,
+        "perlin_seed" 1..=1 => perlin_seed,
+    );
+    Ok(())
+}

@@ -1,0 +1,17 @@
+//! The Ruby binding: converts arguments, marks values and maps errors. It draws nothing itself.
+
+mod engine;
+mod image;
+mod render_target;
+mod ruby;
+
+use magnus::Ruby;
+
+#[magnus::init]
+fn init(ruby: &Ruby) -> Result<(), magnus::Error> {
+    let dxruby = ruby.define_module("DXRuby")?;
+    ruby::init(ruby, dxruby)?;
+    engine::init(ruby)?;
+    image::init(ruby, dxruby)?;
+    render_target::init(ruby, dxruby)
+}

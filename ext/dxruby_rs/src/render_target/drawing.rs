@@ -1,0 +1,221 @@
+//! The `draw*` methods. Each converts all its arguments first, and only then touches the queue.
+
+use std::cell::Ref;
+
+use glam::{Vec2, vec2};
+use graphics::draw::{Blend, Morph, Paint, Queue, Shape, SourceIndex, Tint, Transform};
+use graphics::image::Point;
+use graphics::{Size, Source};
+use magnus::{RClass, Value};
+
+use super::{RenderTarget, tile_map};
+use crate::image::Image;
+use crate::ruby::{Call, Channels, Error, FromArg, Key, Options, Result, methods, raw};
+
+const XY: [&str; 2] = ["x", "y"];
+
+/// What can be drawn. As an argument, a RenderTarget is first brought up to date.
+#[derive(Clone, Copy)]
+pub enum Picture<'a> {
+    Image(Value, &'a Image),
+    Target(Value, &'a RenderTarget),
+}
+
+impl FromArg for Picture<'_> {
+    #[inline(always)]
+    fn from_arg(value: Value, name: &str) -> Result<Self> {
+        let picture =
+            Self::as_it_is(value).ok_or_else(|| Error::wrong_type(name, "an Image or a RenderTarget", value))?;
+        if let Self::Target(_, target) = picture {
+            target.update_if_needed()?;
+        }
+        Ok(picture)
+    }
+}
+
+impl<'a> Picture<'a> {
+    /// Updates nothing, and so runs no Ruby code.
+    #[inline(always)]
+    pub fn as_it_is(value: Value) -> Option<Self> {
+        raw::data(value)
+            .map(|image| Self::Image(value, image))
+            .or_else(|| raw::data(value).map(|target| Self::Target(value, target)))
+    }
+
+    #[inline(always)]
+    pub fn source(self) -> Result<(Value, Ref<'a, Source>)> {
+        match self {
+            Self::Image(value, image) => Ok((value, image.source()?)),
+            Self::Target(value, target) => Ok((value, target.source()?)),
+        }
+    }
+
+    #[inline(always)]
+    pub fn size(self) -> Result<Size> {
+        Ok(self.source()?.1.size())
+    }
+}
+
+/// What the options of `draw_ex` say about where and how a picture is drawn.
+#[derive(Clone, Copy)]
+pub struct Placement {
+    pub scale: Vec2,
+    pub degrees: f32,
+    pub centre: [Option<f32>; 2],
+    pub offset_sync: bool,
+    pub paint: Paint,
+    pub z: f32,
+}
+
+impl Placement {
+    #[inline(always)]
+    pub fn from_options(options: &Options) -> Result<Self> {
+        if let Some(shader) = options.get(Key::Shader)? {
+            return Err(not_a_shader(shader));
+        }
+        let scale = [options.either(Key::ScaleX, Key::Scalex)?, options.either(Key::ScaleY, Key::Scaley)?];
+        Ok(Self {
+            scale: scale.map(|scale| scale.unwrap_or(1.0)).into(),
+            degrees: options.get(Key::Angle)?.unwrap_or(0.0),
+            centre: [options.either(Key::CenterX, Key::Centerx)?, options.either(Key::CenterY, Key::Centery)?],
+            offset_sync: options.flag(Key::OffsetSync),
+            paint: paint_of(options)?,
+            z: options.get(Key::Z)?.unwrap_or(0.0),
+        })
+    }
+
+    #[inline(always)]
+    pub fn transform(&self, default_centre: Vec2) -> Transform {
+        let centre = vec2(self.centre[0].unwrap_or(default_centre.x), self.centre[1].unwrap_or(default_centre.y));
+        Transform { scale: self.scale, degrees: self.degrees, centre, ..Transform::IDENTITY }
+    }
+
+    /// The top left corner for a position that has already had the origin taken off, or will have.
+    #[inline(always)]
+    pub fn corner(&self, position: Vec2, transform: &Transform) -> Point {
+        let corner = if self.offset_sync { position - transform.centre } else { position };
+        // DXRuby raises nothing for NaN here, and its cast puts the picture out of sight.
+        corner.to_array().map(|axis| if axis.is_nan() { i32::MIN } else { axis as i32 })
+    }
+}
+
+#[inline(always)]
+fn paint_of(options: &Options) -> Result<Paint> {
+    Ok(Paint::new(options.get(Key::Alpha)?.unwrap_or(255), options.get(Key::Blend)?.unwrap_or_default()))
+}
+
+fn not_a_shader(value: Value) -> Error {
+    Error::wrong_type("shader", "a Shader", value)
+}
+
+impl RenderTarget {
+    #[inline(always)]
+    pub fn less_origin(&self, [x, y]: Point) -> Point {
+        let [ox, oy] = self.settings.get().origin;
+        [x.saturating_sub(ox), y.saturating_sub(oy)]
+    }
+
+    #[inline(always)]
+    pub fn origin(&self) -> Vec2 {
+        self.settings.get().origin.map(|axis| axis as f32).into()
+    }
+
+    #[inline(always)]
+    pub fn reserve(
+        &self,
+        picture: Picture,
+        reserve: impl FnOnce(&mut Queue, SourceIndex) -> graphics::Result<()>,
+    ) -> Result<()> {
+        let (mut pending, (owner, source)) = (self.pending()?, picture.source()?);
+        let index = pending.hold(owner, &source);
+        Ok(reserve(&mut pending.queue, index)?)
+    }
+}
+
+#[inline(always)]
+fn draw_plain(call: Call, paint: Paint, z_index: usize) -> Result<Value> {
+    let (target, at) = (RenderTarget::called(call)?, call.pair(0, XY)?);
+    let (z, picture) = (call.get_or(z_index, "z", 0.0)?, call.get(2, "image")?);
+    target.reserve(picture, |queue, source| queue.image(target.less_origin(at), source, paint, z))?;
+    Ok(call.this)
+}
+
+/// The centre and z follow from argument `first` on.
+#[inline(always)]
+fn draw_around_centre(call: Call, scale: Vec2, degrees: f32, first: usize) -> Result<Value> {
+    let (target, at) = (RenderTarget::called(call)?, call.pair(0, XY)?);
+    let (centre, z) = (call.pair(first, ["center_x", "center_y"])?, call.get_or(first + 2, "z", 0.0)?);
+    let picture: Picture = call.get(2, "image")?;
+    let Size { width, height } = picture.size()?;
+    // Unlike `draw_ex`, these round the middle of an odd size down.
+    let placement = Placement { scale, degrees, centre, offset_sync: false, paint: Paint::PLAIN, z };
+    let transform = placement.transform(Size::new(width / 2, height / 2).as_vec2());
+    target.reserve(picture, |queue, source| {
+        queue.transformed(target.less_origin(at), source, transform, Paint::PLAIN, z)
+    })?;
+    Ok(call.this)
+}
+
+fn draw_ex(call: Call) -> Result<Value> {
+    let (target, position) = (RenderTarget::called(call)?, Vec2::from(call.pair::<f32>(0, XY)?));
+    let placement = Placement::from_options(&call.get(3, "options")?)?;
+    let picture: Picture = call.get(2, "image")?;
+    let transform = placement.transform(picture.size()?.as_vec2() / 2.0);
+    let at = placement.corner(position - target.origin(), &transform);
+    target.reserve(picture, |queue, source| queue.transformed(at, source, transform, placement.paint, placement.z))?;
+    Ok(call.this)
+}
+
+fn draw_morph(call: Call) -> Result<Value> {
+    let target = RenderTarget::called(call)?;
+    let corner =
+        |index: usize, names| call.pair::<f32>(2 * index, names).map(|corner| Vec2::from(corner) - target.origin());
+    let corners =
+        [corner(0, ["x1", "y1"])?, corner(1, ["x2", "y2"])?, corner(2, ["x3", "y3"])?, corner(3, ["x4", "y4"])?];
+    let options: Options = call.get(9, "options")?;
+    let (columns, rows) = (options.either(Key::Dividex, Key::DivideX)?, options.either(Key::Dividey, Key::DivideY)?);
+    let morph = Morph::new(corners, columns.unwrap_or(1), rows.unwrap_or(1))?;
+    let (mut paint, z) = (paint_of(&options)?, options.get(Key::Z)?.unwrap_or(0.0));
+    if let Some(Channels { color, .. }) = options.get(Key::Color)? {
+        let alpha = u16::from(color.alpha()) * u16::from(paint.color.alpha()) / 255;
+        (paint.color, paint.tint) = (color.with_alpha(alpha as u8), Tint::Silhouette);
+    }
+    target.reserve(call.get(8, "image")?, |queue, source| queue.morphed(source, morph, paint, z))?;
+    Ok(call.this)
+}
+
+/// The colour and z follow from argument `first` on.
+#[inline(always)]
+fn draw_shape(call: Call, first: usize, shape: impl FnOnce(&RenderTarget, Point) -> Result<Shape>) -> Result<Value> {
+    let target = RenderTarget::called(call)?;
+    let at = target.less_origin(call.pair(0, XY)?);
+    let (shape, color, z) = (shape(target, at)?, call.get(first, "color")?, call.get_or(first + 1, "z", 0.0)?);
+    target.pending()?.queue.shape(at, shape, color, z)?;
+    Ok(call.this)
+}
+
+#[inline(always)]
+fn draw_between(call: Call, shape: impl FnOnce(Point) -> Shape) -> Result<Value> {
+    draw_shape(call, 4, |target, _| Ok(shape(target.less_origin(call.pair(2, ["x2", "y2"])?))))
+}
+
+pub fn init(owner: RClass) {
+    methods!(owner,
+        "draw" 3..=4 => |call| draw_plain(call, Paint::PLAIN, 3),
+        "draw_alpha" 4..=5 => |call| draw_plain(call, Paint::new(call.get(3, "alpha")?, Blend::Alpha), 4),
+        "draw_add" 3..=4 => |call| draw_plain(call, Paint::new(255, Blend::Add), 3),
+        "draw_sub" 3..=4 => |call| draw_plain(call, Paint::new(255, Blend::Sub), 3),
+        "draw_scale" 5..=8 => |call| draw_around_centre(call, call.pair::<f32>(3, ["scale_x", "scale_y"])?.into(), 0.0, 5),
+        "draw_rot" 4..=7 => |call| draw_around_centre(call, Vec2::ONE, call.get(3, "angle")?, 4),
+        "draw_ex" 3..=4 => draw_ex,
+        "draw_shader" 4..=5 => |call| Err::<Value, _>(not_a_shader(call.args[3])),
+        "draw_morph" 9..=10 => draw_morph,
+        "draw_tile" 8..=9 => tile_map::draw_tile,
+        "draw_pixel" 3..=4 => |call| draw_shape(call, 2, |_, to| Ok(Shape::Line { to })),
+        "draw_line" 5..=6 => |call| draw_between(call, |to| Shape::Line { to }),
+        "draw_box" 5..=6 => |call| draw_between(call, |to| Shape::Box { to }),
+        "draw_box_fill" 5..=6 => |call| draw_between(call, |to| Shape::FilledBox { to }),
+        "draw_circle" 4..=5 => |call| draw_shape(call, 3, |_, _| Ok(Shape::Circle { radius: call.get(2, "radius")? })),
+        "draw_circle_fill" 4..=5 => |call| draw_shape(call, 3, |_, _| Ok(Shape::FilledCircle { radius: call.get(2, "radius")? })),
+    );
+}

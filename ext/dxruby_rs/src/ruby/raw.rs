@@ -1,0 +1,106 @@
+//! Reading Ruby values without calling Ruby: the lean paths that all hot methods share.
+
+use magnus::rb_sys::{AsRawValue, FromRawValue};
+use magnus::value::ReprValue;
+use magnus::{DataType, RArray, TypedData, Value};
+use rb_sys::stable_api::{StableApiDefinition, get_default as api};
+use rb_sys::{VALUE, ruby_value_type};
+
+#[inline(always)]
+pub fn nil() -> Value {
+    super::ruby().qnil().as_value()
+}
+
+#[inline(always)]
+pub fn is_nil(value: Value) -> bool {
+    api().nil_p(value.as_raw())
+}
+
+#[inline(always)]
+pub fn is_truthy(value: Value) -> bool {
+    api().rb_test(value.as_raw())
+}
+
+#[inline(always)]
+pub fn same(a: impl ReprValue, b: impl ReprValue) -> bool {
+    a.as_raw() == b.as_raw()
+}
+
+#[inline(always)]
+pub fn fixnum(value: Value) -> Option<i64> {
+    api().fixnum_p(value.as_raw()).then(|| (value.as_raw() as isize >> 1) as i64)
+}
+
+/// A Fixnum or a Flonum.
+#[inline(always)]
+pub fn immediate_number(value: Value) -> Option<f64> {
+    match fixnum(value) {
+        Some(integer) => Some(integer as f64),
+        // SAFETY: a Flonum is decoded without touching memory.
+        None => api().flonum_p(value.as_raw()).then(|| unsafe { api().num2dbl(value.as_raw()) }),
+    }
+}
+
+#[inline(always)]
+fn has_type(raw: VALUE, kind: ruby_value_type) -> bool {
+    // SAFETY: what is not a special constant is a live object with a header.
+    !api().special_const_p(raw) && unsafe { api().builtin_type(raw) } == kind
+}
+
+/// The Rust struct inside `value`, if it is a `T`. It lasts while `value` is reachable, as a method's arguments are.
+#[inline(always)]
+pub fn data<'a, T: TypedData>(value: Value) -> Option<&'a T> {
+    let (raw, wanted) = (value.as_raw(), std::ptr::from_ref::<DataType>(T::data_type()).cast());
+    // SAFETY: each step checks the layout that the next one reads, and magnus stores a boxed `T`.
+    unsafe {
+        let matches = has_type(raw, ruby_value_type::RUBY_T_DATA)
+            && api().rtypeddata_p(raw)
+            && api().rtypeddata_type(raw) == wanted;
+        matches.then(|| &*api().rtypeddata_get_data(raw).cast::<T>())
+    }
+}
+
+/// An Array that is read by live index, since any call into Ruby may change it.
+#[derive(Clone, Copy)]
+pub struct Array(Value);
+
+impl Array {
+    #[inline(always)]
+    pub fn new(value: Value) -> Option<Self> {
+        has_type(value.as_raw(), ruby_value_type::RUBY_T_ARRAY).then_some(Self(value))
+    }
+
+    #[inline(always)]
+    pub fn value(self) -> Value {
+        self.0
+    }
+
+    #[inline(always)]
+    pub fn len(self) -> usize {
+        // SAFETY: `new` checked the type.
+        unsafe { api().rarray_len(self.0.as_raw()) as usize }
+    }
+
+    #[inline(always)]
+    pub fn get(self, index: usize) -> Option<Value> {
+        // SAFETY: `new` checked the type, and the index is below the present length.
+        (index < self.len()).then(|| unsafe { Value::from_raw(*api().rarray_const_ptr(self.0.as_raw()).add(index)) })
+    }
+
+    /// Nil past the end, as in Ruby.
+    #[inline(always)]
+    pub fn at(self, index: usize) -> Value {
+        self.get(index).unwrap_or_else(nil)
+    }
+
+    #[inline(always)]
+    pub fn iter(self) -> impl Iterator<Item = Value> {
+        (0..).map_while(move |index| self.get(index))
+    }
+}
+
+impl From<RArray> for Array {
+    fn from(array: RArray) -> Self {
+        Self(array.as_value())
+    }
+}

@@ -1,0 +1,35 @@
+/// Straight-alpha `0xAARRGGBB`: in memory, the byte order of both `Bgra8Unorm` and window buffers.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Color(pub u32);
+
+impl Color {
+    pub const CLEAR: Self = Self(0);
+    pub const BLACK: Self = Self(0xff00_0000);
+    pub const WHITE: Self = Self(0xffff_ffff);
+    pub(crate) const RGB_BITS: u32 = 0x00ff_ffff;
+
+    #[inline]
+    pub const fn from_argb(channels: [u8; 4]) -> Self {
+        Self(u32::from_be_bytes(channels))
+    }
+
+    #[inline]
+    pub const fn argb(self) -> [u8; 4] {
+        self.0.to_be_bytes()
+    }
+
+    #[inline]
+    pub const fn alpha(self) -> u8 {
+        (self.0 >> 24) as u8
+    }
+
+    #[inline]
+    pub const fn rgb(self) -> u32 {
+        self.0 & Self::RGB_BITS
+    }
+
+    #[inline]
+    pub const fn with_alpha(self, alpha: u8) -> Self {
+        Self(self.rgb() | (alpha as u32) << 24)
+    }
+}

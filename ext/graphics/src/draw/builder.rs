@@ -1,0 +1,101 @@
+use memory::{Arena, ArenaVec};
+
+use super::queue::Detail;
+use super::sort::visit_by_z;
+use super::{Filters, Paint, Quad, Queue, SourceIndex, Warp};
+use crate::target::TextureId;
+use crate::{Error, Rect, Result, Size};
+
+/// Where a source's pixels are at the time of the update.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Placed {
+    pub texture: TextureId,
+    pub rect: Rect,
+    /// Known to have no see-through pixel, so that drawing it unwarped is a copy.
+    pub opaque: bool,
+}
+
+/// Turns reservations into quads, dropping what lies outside the target.
+pub(crate) struct Builder<'a> {
+    pub(super) size: Size,
+    pub(super) filters: Filters,
+    pub(super) sources: &'a [Placed],
+    pub quads: ArenaVec<'a, Quad>,
+    pub warps: ArenaVec<'a, Warp>,
+}
+
+impl<'a> Builder<'a> {
+    /// Circles, grids and maps make many quads each, so the queue's limit does not bound these.
+    const MAX_QUADS: usize = Queue::MAX_DRAWS;
+
+    /// `cells` holds the visible cells of each tile map in turn.
+    pub fn build(
+        arena: &'a Arena,
+        queue: &Queue,
+        cells: &[u32],
+        sources: &'a [Placed],
+        size: Size,
+        filters: Filters,
+    ) -> Result<Self> {
+        let mut builder = Self {
+            size,
+            filters,
+            sources,
+            quads: ArenaVec::with_capacity_in(queue.reservations.len() + 3 * queue.details.len() + cells.len(), arena),
+            warps: ArenaVec::with_capacity_in(queue.details.len(), arena),
+        };
+        let mut later_cells = cells;
+        let maps = arena.alloc_slice_fill_iter(queue.grids.iter().map(|(grid, first_tile)| {
+            let range = grid.visible(size);
+            let cells = later_cells.split_off(..range.cell_count()).expect("the cells of every map");
+            (grid, range, cells, &queue.tiles[*first_tile..])
+        }));
+        visit_by_z(
+            arena,
+            &queue.reservations,
+            |draw| draw.z,
+            |draw| {
+                let at = draw.at.map(i64::from);
+                let Some(detail) = queue.details.get(draw.detail as usize) else {
+                    builder.image(at, draw.source, sources[draw.source.0 as usize].rect, draw.paint);
+                    return Ok(());
+                };
+                match *detail {
+                    Detail::Transformed(transform) => builder.transformed(draw.at, draw.source, transform, draw.paint),
+                    Detail::Morphed(morph) => builder.morphed(draw.source, morph, draw.paint),
+                    Detail::Shape(shape) => builder.shape(at, shape, draw.paint),
+                    Detail::Tiles(index) => {
+                        let (grid, range, cells, tiles) = maps[index];
+                        builder.tile_map(grid, range, cells, tiles);
+                    }
+                }
+                Error::unless_within(
+                    "the number of quads in one update",
+                    builder.quads.len() as i64,
+                    0,
+                    Self::MAX_QUADS as i64,
+                )
+                .map(drop)
+            },
+        )?;
+        Ok(builder)
+    }
+
+    /// Puts `texels` of a source with their top left corner at `(x, y)`.
+    #[inline(always)]
+    pub(super) fn image(&mut self, [x, y]: [i64; 2], source: SourceIndex, texels: Rect, paint: Paint) {
+        let edges = [x, y, x + i64::from(texels.size.width), y + i64::from(texels.size.height)];
+        if let Some(area) = Rect::clipped(edges, self.size) {
+            let texel = [texels.x + (i64::from(area.x) - x) as u16, texels.y + (i64::from(area.y) - y) as u16];
+            self.quads.push(Quad { area, texel, texture: source.0, warp: Quad::UNWARPED, paint });
+        }
+    }
+
+    /// Fills `[left, top, right, bottom]`, of which the last two are excluded.
+    #[inline]
+    pub(super) fn solid(&mut self, edges: [i64; 4], paint: Paint) {
+        if let Some(area) = Rect::clipped(edges, self.size) {
+            self.quads.push(Quad { area, texel: [0, 0], texture: 0, warp: Quad::UNWARPED, paint });
+        }
+    }
+}

@@ -1,0 +1,248 @@
+use std::sync::atomic::{AtomicU64, Ordering};
+
+use super::{Blend, Morph, Paint, Shape, TileGrid, Transform};
+use crate::image::Point;
+use crate::target::SourceId;
+use crate::{Color, Error, Result, Source};
+
+/// A source's place in one queue's table, valid until that queue's `epoch` changes.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct SourceIndex(pub(super) u32);
+
+/// One waiting draw. Plain image draws, by far the commonest, need nothing beyond this record.
+#[derive(Clone, Copy)]
+pub(super) struct Reservation {
+    pub z: f32,
+    pub at: Point,
+    pub source: SourceIndex,
+    /// An index into `Queue::details`, or `PLAIN`.
+    pub detail: u32,
+    pub paint: Paint,
+}
+
+const PLAIN: u32 = u32::MAX;
+
+#[derive(Clone, Copy)]
+pub(super) enum Detail {
+    Transformed(Transform),
+    Morphed(Morph),
+    Shape(Shape),
+    /// An index into `Queue::grids`.
+    Tiles(usize),
+}
+
+/// The length of each list, to cut back to.
+#[derive(Clone, Copy, Default)]
+struct Mark {
+    reservations: usize,
+    details: usize,
+    sources: usize,
+    grids: usize,
+    tiles: usize,
+}
+
+/// The draws reserved on one target, in call order.
+pub struct Queue {
+    pub(super) reservations: Vec<Reservation>,
+    pub(super) details: Vec<Detail>,
+    /// Each source once, so that an update looks it up once however often it is drawn.
+    pub(crate) sources: Vec<SourceId>,
+    /// Each with the start of its tiles in `tiles`.
+    pub(super) grids: Vec<(TileGrid, usize)>,
+    pub(super) tiles: Vec<SourceIndex>,
+    decided: Mark,
+    overwrites_alpha: bool,
+    epoch: u64,
+}
+
+fn new_epoch() -> u64 {
+    static LAST: AtomicU64 = AtomicU64::new(0);
+    LAST.fetch_add(1, Ordering::Relaxed) + 1
+}
+
+impl Default for Queue {
+    fn default() -> Self {
+        Self {
+            reservations: Vec::new(),
+            details: Vec::new(),
+            sources: Vec::new(),
+            grids: Vec::new(),
+            tiles: Vec::new(),
+            decided: Mark::default(),
+            overwrites_alpha: false,
+            epoch: new_epoch(),
+        }
+    }
+}
+
+impl Clone for Queue {
+    fn clone(&self) -> Self {
+        Self {
+            reservations: self.reservations.clone(),
+            details: self.details.clone(),
+            sources: self.sources.clone(),
+            grids: self.grids.clone(),
+            tiles: self.tiles.clone(),
+            epoch: new_epoch(),
+            ..*self
+        }
+    }
+}
+
+impl Queue {
+    /// Stops a target that is drawn on but never updated from taking all memory.
+    pub const MAX_DRAWS: usize = 1 << 23;
+
+    #[inline]
+    pub fn is_empty(&self) -> bool {
+        self.reservations.is_empty()
+    }
+
+    /// Differs between any two queues, and changes whenever this one is cut back.
+    #[inline]
+    pub fn epoch(&self) -> u64 {
+        self.epoch
+    }
+
+    /// Whether any draw may make an opaque target see-through.
+    pub(crate) fn overwrites_alpha(&self) -> bool {
+        self.overwrites_alpha
+    }
+
+    pub fn source_count(&self) -> usize {
+        self.sources.len()
+    }
+
+    pub fn grid_count(&self) -> usize {
+        self.grids.len()
+    }
+
+    pub fn bytes(&self) -> usize {
+        self.reservations.capacity() * size_of::<Reservation>() + self.details.capacity() * size_of::<Detail>()
+    }
+
+    /// Enters `source` in the table; `on_entry` runs if it was not known to be there.
+    #[inline]
+    pub fn index_of(&mut self, source: &Source, on_entry: impl FnOnce()) -> SourceIndex {
+        match source.last_queued.get() {
+            (epoch, index) if epoch == self.epoch => index,
+            _ => {
+                on_entry();
+                self.enter(source)
+            }
+        }
+    }
+
+    fn enter(&mut self, source: &Source) -> SourceIndex {
+        let index = SourceIndex(self.sources.len() as u32);
+        self.sources.push(source.id);
+        source.last_queued.set((self.epoch, index));
+        index
+    }
+
+    #[inline]
+    pub fn image(&mut self, at: Point, source: SourceIndex, paint: Paint, z: f32) -> Result<()> {
+        self.push(Reservation { z, at, source, detail: PLAIN, paint })
+    }
+
+    #[inline]
+    pub fn transformed(
+        &mut self,
+        at: Point,
+        source: SourceIndex,
+        transform: Transform,
+        paint: Paint,
+        z: f32,
+    ) -> Result<()> {
+        match transform.as_shift() {
+            Some([dx, dy]) => self.image([at[0].saturating_add(dx), at[1].saturating_add(dy)], source, paint, z),
+            None => self.push_detailed(at, source, Detail::Transformed(transform), paint, z),
+        }
+    }
+
+    pub fn morphed(&mut self, source: SourceIndex, morph: Morph, paint: Paint, z: f32) -> Result<()> {
+        self.push_detailed([0, 0], source, Detail::Morphed(morph), paint, z)
+    }
+
+    #[inline]
+    pub fn shape(&mut self, at: Point, shape: Shape, color: Color, z: f32) -> Result<()> {
+        self.push_detailed(at, SourceIndex::default(), Detail::Shape(shape), Paint::solid(color), z)
+    }
+
+    /// `tiles` are the grid's `tile_count` images.
+    pub fn tile_map(&mut self, grid: TileGrid, tiles: &[SourceIndex], z: f32) -> Result<()> {
+        Error::unless_within(
+            "the number of waiting tiles",
+            (self.tiles.len() + tiles.len()) as i64,
+            0,
+            Self::MAX_DRAWS as i64,
+        )?;
+        self.push_detailed(grid.at, SourceIndex::default(), Detail::Tiles(self.grids.len()), Paint::PLAIN, z)?;
+        self.grids.push((grid, self.tiles.len()));
+        self.tiles.extend_from_slice(tiles);
+        Ok(())
+    }
+
+    /// The `index`th tile map that was reserved.
+    pub fn grid(&self, index: usize) -> Option<TileGrid> {
+        self.grids.get(index).map(|&(grid, _)| grid)
+    }
+
+    pub fn decide(&mut self) {
+        self.decided = Mark {
+            reservations: self.reservations.len(),
+            details: self.details.len(),
+            sources: self.sources.len(),
+            grids: self.grids.len(),
+            tiles: self.tiles.len(),
+        };
+    }
+
+    /// Cuts back to the last `decide`.
+    pub fn discard(&mut self) {
+        self.reservations.truncate(self.decided.reservations);
+        self.details.truncate(self.decided.details);
+        self.sources.truncate(self.decided.sources);
+        self.grids.truncate(self.decided.grids);
+        self.tiles.truncate(self.decided.tiles);
+        self.epoch = new_epoch();
+    }
+
+    pub fn clear(&mut self) {
+        (self.decided, self.overwrites_alpha) = (Mark::default(), false);
+        self.discard();
+    }
+
+    #[inline]
+    fn push_detailed(&mut self, at: Point, source: SourceIndex, detail: Detail, paint: Paint, z: f32) -> Result<()> {
+        self.push(Reservation { z, at, source, detail: self.details.len() as u32, paint })?;
+        self.details.push(detail);
+        Ok(())
+    }
+
+    #[inline]
+    fn push(&mut self, reservation: Reservation) -> Result<()> {
+        if reservation.paint.blend == Blend::None {
+            self.overwrites_alpha = true;
+        }
+        if self.reservations.len() == self.reservations.capacity() {
+            return self.grow_and_push(reservation);
+        }
+        self.reservations.push(reservation);
+        Ok(())
+    }
+
+    #[cold]
+    fn grow_and_push(&mut self, reservation: Reservation) -> Result<()> {
+        let count = self.reservations.len();
+        Error::unless_within(
+            "the number of draws waiting for one update",
+            count as i64 + 1,
+            0,
+            Self::MAX_DRAWS as i64,
+        )?;
+        self.reservations.reserve_exact(count.max(16).min(Self::MAX_DRAWS - count));
+        self.reservations.push(reservation);
+        Ok(())
+    }
+}

@@ -1,0 +1,43 @@
+use crate::Size;
+
+pub type Result<T> = std::result::Result<T, Error>;
+
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    #[error("width and height must be from 1 to {limit}, not {width} x {height}")]
+    Size { width: i64, height: i64, limit: u32 },
+    #[error("the rectangle {0:?} is not inside the {1} image")]
+    OutsideImage([i64; 4], Size),
+    #[error("{what} must be from {least} to {most}, not {got}")]
+    Limit { what: &'static str, least: i64, most: i64, got: i64 },
+    #[error("not enough memory for {0} pixels")]
+    OutOfMemory(Size),
+    #[error("an Image or RenderTarget was disposed while a draw of it was waiting")]
+    Disposed,
+    #[error("{0}")]
+    Codec(String),
+    #[error("DXRUBY_RENDERER must be auto, gpu or cpu, not {0:?}")]
+    UnknownRenderer(String),
+    #[error(
+        "no GPU adapter could be opened ({0}); install a graphics driver, or unset DXRUBY_RENDERER to draw on the CPU"
+    )]
+    NoAdapter(String),
+    #[error("a {0} picture is above this GPU's limit of {1} a side; set DXRUBY_RENDERER=cpu")]
+    AboveAdapterLimit(Size, u32),
+    #[error("the GPU refused the work: {0}")]
+    Gpu(String),
+    /// Nothing was done, the renderer has been rebuilt, and the call should be made again.
+    #[error("the graphics device was lost")]
+    DeviceLost,
+}
+
+impl Error {
+    /// Passes `got` through if it is in `least..=most`.
+    pub fn unless_within(what: &'static str, got: i64, least: i64, most: i64) -> Result<i64> {
+        if (least..=most).contains(&got) { Ok(got) } else { Err(Self::Limit { what, least, most, got }) }
+    }
+
+    pub(crate) fn codec(cause: impl ToString) -> Self {
+        Self::Codec(cause.to_string())
+    }
+}

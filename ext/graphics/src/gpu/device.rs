@@ -1,0 +1,88 @@
+//! Opening a device, and noticing when it fails.
+
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Mutex, PoisonError};
+
+use crate::{Error, Result};
+
+/// Written by wgpu's callbacks.
+#[derive(Default)]
+struct Health {
+    lost: AtomicBool,
+    error: Mutex<Option<String>>,
+}
+
+#[derive(Clone)]
+pub struct Device {
+    pub raw: wgpu::Device,
+    pub queue: wgpu::Queue,
+    pub max_side: u32,
+    /// The process that opened it.
+    pub process: u32,
+    health: Arc<Health>,
+}
+
+impl Device {
+    pub fn open(allow_software: bool) -> Result<Self> {
+        // OpenGL is slow to start and the last resort, so it is not even loaded while another back end serves.
+        Self::open_on(wgpu::Backends::PRIMARY, allow_software)
+            .or_else(|_| Self::open_on(wgpu::Backends::SECONDARY, allow_software))
+    }
+
+    fn open_on(backends: wgpu::Backends, allow_software: bool) -> Result<Self> {
+        let no_adapter = |cause: &dyn ToString| Error::NoAdapter(cause.to_string());
+        let descriptor =
+            wgpu::InstanceDescriptor { backends, ..wgpu::InstanceDescriptor::new_without_display_handle() };
+        let instance = wgpu::Instance::new(descriptor.with_env());
+        let power_preference = wgpu::PowerPreference::from_env().unwrap_or(wgpu::PowerPreference::HighPerformance);
+        let request = instance.request_adapter(&wgpu::RequestAdapterOptions { power_preference, ..Default::default() });
+        let adapter = pollster::block_on(request).map_err(|cause| no_adapter(&cause))?;
+        if !allow_software && adapter.get_info().device_type == wgpu::DeviceType::Cpu {
+            return Err(no_adapter(&"only a software adapter was found"));
+        }
+        let limits = adapter.limits();
+        let request =
+            adapter.request_device(&wgpu::DeviceDescriptor { required_limits: limits.clone(), ..Default::default() });
+        let (raw, queue) = pollster::block_on(request).map_err(|cause| no_adapter(&cause))?;
+
+        let health = Arc::new(Health::default());
+        let (on_loss, on_error) = (health.clone(), health.clone());
+        raw.set_device_lost_callback(move |_, _| on_loss.lost.store(true, Ordering::Relaxed));
+        raw.on_uncaptured_error(Arc::new(move |error: wgpu::Error| {
+            on_error.error.lock().unwrap_or_else(PoisonError::into_inner).get_or_insert_with(|| error.to_string());
+        }));
+        Ok(Self { raw, queue, max_side: limits.max_texture_dimension_2d, process: std::process::id(), health })
+    }
+
+    pub fn encoder(&self) -> wgpu::CommandEncoder {
+        self.raw.create_command_encoder(&Default::default())
+    }
+
+    pub fn submit(&self, encoder: wgpu::CommandEncoder) -> Result<wgpu::SubmissionIndex> {
+        let submission = self.queue.submit([encoder.finish()]);
+        if submission.is_none() {
+            // A lost device reports itself only once its earlier work has drained.
+            self.wait_for(None);
+        }
+        self.check()?;
+        submission.ok_or(Error::DeviceLost)
+    }
+
+    /// `None` waits for everything. A failure shows in the next `check`.
+    pub fn wait_for(&self, submission_index: Option<wgpu::SubmissionIndex>) {
+        let _ = self.raw.poll(wgpu::PollType::Wait { submission_index, timeout: None });
+    }
+
+    /// Runs wgpu's callbacks, and reports what they found.
+    pub fn check(&self) -> Result<()> {
+        let _ = self.raw.poll(wgpu::PollType::Poll);
+        let error = self.health.error.lock().unwrap_or_else(PoisonError::into_inner).take();
+        if error.is_some() {
+            self.wait_for(None);
+        }
+        if self.health.lost.load(Ordering::Relaxed) {
+            return Err(Error::DeviceLost);
+        }
+        error.map_or(Ok(()), |message| Err(Error::Gpu(message)))
+    }
+}

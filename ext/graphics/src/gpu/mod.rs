@@ -1,0 +1,154 @@
+//! The wgpu renderer: one instance for each quad, and one submission for each update.
+
+mod atlas;
+mod batch;
+mod device;
+mod pipelines;
+mod readback;
+mod residents;
+
+use std::collections::VecDeque;
+
+use crate::draw::Pass;
+use crate::target::{Renderer, TextureId, Textures};
+use crate::{Color, Result};
+use batch::{Batches, Instance};
+use device::Device;
+use pipelines::Pipelines;
+pub use readback::Readback;
+use residents::Residents;
+
+/// The layout of `Color`, and the fastest on software adapters.
+const FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Bgra8Unorm;
+/// How far the CPU may run ahead: updates of one target, and updates in all.
+const FRAMES_IN_FLIGHT: usize = 2;
+const UPDATES_IN_FLIGHT: usize = 128;
+/// Keeps each buffer well inside every adapter's limit.
+const INSTANCES_PER_BUFFER: usize = 1 << 20;
+
+pub(crate) struct Gpu {
+    device: Device,
+    pipelines: Pipelines,
+    residents: Residents,
+    instance_buffers: Vec<wgpu::Buffer>,
+    in_flight: VecDeque<(TextureId, wgpu::SubmissionIndex)>,
+}
+
+impl Gpu {
+    pub fn open(allow_software: bool) -> Result<Self> {
+        let device = Device::open(allow_software)?;
+        let pipelines = Pipelines::new(&device);
+        let residents = Residents::new(&device, &pipelines);
+        Ok(Self { device, pipelines, residents, instance_buffers: Vec::new(), in_flight: VecDeque::new() })
+    }
+
+    pub fn check(&self) -> Result<()> {
+        self.device.check()
+    }
+
+    pub fn destroy_device(&self) {
+        self.device.raw.destroy();
+    }
+
+    pub fn is_inherited(&self) -> bool {
+        self.device.process != std::process::id()
+    }
+
+    fn wait_for_room(&mut self, target: TextureId) {
+        let mut earlier = self.in_flight.iter().enumerate().rev().filter(|(_, (id, _))| *id == target);
+        let same_target = earlier.nth(FRAMES_IN_FLIGHT - 1).map(|(position, _)| position);
+        if let Some(position) = same_target.or((self.in_flight.len() >= UPDATES_IN_FLIGHT).then_some(0)) {
+            let submission = self.in_flight.drain(..=position).next_back().map(|(_, submission)| submission);
+            self.device.wait_for(submission);
+        }
+    }
+
+    /// Queue writes run just before the next submission, so one buffer serves every update.
+    fn upload(&mut self, instances: &[Instance]) {
+        for (index, part) in instances.chunks(INSTANCES_PER_BUFFER).enumerate() {
+            let bytes: &[u8] = bytemuck::cast_slice(part);
+            if self.instance_buffers.get(index).is_none_or(|buffer| buffer.size() < bytes.len() as u64) {
+                self.instance_buffers.truncate(index);
+                self.instance_buffers.push(self.device.raw.create_buffer(&wgpu::BufferDescriptor {
+                    label: Some("quads"),
+                    size: bytes.len().next_power_of_two() as u64,
+                    usage: wgpu::BufferUsages::VERTEX | wgpu::BufferUsages::COPY_DST,
+                    mapped_at_creation: false,
+                }));
+            }
+            self.device.queue.write_buffer(&self.instance_buffers[index], 0, bytes);
+        }
+    }
+
+    fn draw(&mut self, pass: &Pass, textures: &mut Textures) -> Result<usize> {
+        self.prepare(pass.target, textures)?;
+        for placed in pass.textures.iter().filter(|placed| placed.rect.size.area() > 0) {
+            self.prepare(placed.texture, textures)?;
+        }
+        memory::with_arena(|arena| {
+            let homes =
+                arena.alloc_slice_fill_iter(pass.textures.iter().map(|placed| self.residents.home(placed.texture)));
+            let Batches { instances, batches } = Batches::new(arena, pass, homes, textures[pass.target].size);
+            self.upload(&instances);
+            let mut encoder = self.device.encoder();
+            let mut commands = begin_pass(&mut encoder, self.residents.view(pass.target), pass.clear);
+            for batch in &batches {
+                let (buffer, first) = (batch.first / INSTANCES_PER_BUFFER, (batch.first % INSTANCES_PER_BUFFER) as u32);
+                if first == 0 {
+                    commands.set_vertex_buffer(0, self.instance_buffers[buffer].slice(..));
+                }
+                commands.set_pipeline(self.pipelines.for_blend(&self.device, batch.blend));
+                commands.set_bind_group(0, self.residents.binding(batch.page, batch.filter), &[]);
+                commands.draw(0..4, first..first + batch.count as u32);
+            }
+            drop(commands);
+            self.in_flight.push_back((pass.target, self.device.submit(encoder)?));
+            Ok(batches.len())
+        })
+    }
+}
+
+fn begin_pass<'a>(
+    encoder: &'a mut wgpu::CommandEncoder,
+    view: &wgpu::TextureView,
+    clear: Option<Color>,
+) -> wgpu::RenderPass<'a> {
+    let load = clear.map_or(wgpu::LoadOp::Load, |color| {
+        let [a, r, g, b] = color.argb().map(|channel| f64::from(channel) / 255.0);
+        wgpu::LoadOp::Clear(wgpu::Color { r, g, b, a })
+    });
+    let ops = wgpu::Operations { load, store: wgpu::StoreOp::Store };
+    encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
+        color_attachments: &[Some(wgpu::RenderPassColorAttachment {
+            view,
+            depth_slice: None,
+            resolve_target: None,
+            ops,
+        })],
+        ..Default::default()
+    })
+}
+
+impl Renderer for Gpu {
+    fn render(&mut self, pass: &Pass, textures: &mut Textures) -> Result<usize> {
+        self.wait_for_room(pass.target);
+        self.draw(pass, textures)
+    }
+
+    fn prepare(&mut self, id: TextureId, textures: &mut Textures) -> Result<()> {
+        self.residents.prepare(&self.device, &self.pipelines, id, &mut textures[id])
+    }
+
+    fn start_read(&mut self, id: TextureId, textures: &mut Textures) -> Result<Option<Readback>> {
+        self.prepare(id, textures)?;
+        Readback::start(&self.device, id, self.residents.view(id).texture(), textures[id].size).map(Some)
+    }
+
+    fn forget(&mut self, id: TextureId) {
+        self.residents.forget(id);
+    }
+
+    fn gpu(&mut self) -> Option<&mut Gpu> {
+        Some(self)
+    }
+}

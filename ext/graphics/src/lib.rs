@@ -1,0 +1,17 @@
+//! Images, render targets and the two renderers. Knows nothing of Ruby.
+
+mod color;
+mod cpu;
+pub mod draw;
+mod error;
+mod gpu;
+pub mod image;
+mod rect;
+mod simd;
+mod target;
+
+pub use color::Color;
+pub use error::{Error, Result};
+pub use gpu::Readback;
+pub use rect::{Rect, Size};
+pub use target::{Graphics, Reading, RendererChoice, RendererKind, Source, Stats, Update};

@@ -1,0 +1,98 @@
+//! Pixels in vectors of the width that the processor has.
+//!
+//! Everything that takes a `Simd` token is `inline(always)`: only code inlined into `dispatch!`
+//! is compiled for the instruction set chosen at run time.
+
+use fearless_simd::prelude::*;
+
+/// The most pixels that one vector holds on any processor.
+pub const MAX_LANES: usize = 16;
+
+#[inline(always)]
+pub fn lanes<S: Simd>() -> usize {
+    S::u32s::LEN
+}
+
+/// 0, 1, 2, ...
+#[inline(always)]
+pub fn lane_numbers<S: Simd>(simd: S) -> S::i32s {
+    const NUMBERS: [i32; MAX_LANES] = [0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15];
+    S::i32s::from_slice(simd, &NUMBERS[..lanes::<S>()])
+}
+
+/// The vector at `pixels[at]`. A `Bitmap` is padded so that one can start at any of its pixels.
+#[inline(always)]
+pub fn load<S: Simd>(simd: S, pixels: &[u32], at: usize) -> S::u32s {
+    S::u32s::from_slice(simd, &pixels[at..at + lanes::<S>()])
+}
+
+/// Rewrites a run of pixels a vector at a time. `$body` sees the old pixels as `$old` and their
+/// distance from the start of the run as `$offset`; what it returns for lanes past the run is dropped.
+///
+/// A macro because a closure cannot be forced inline.
+macro_rules! rewrite_run {
+    ($simd:ident: $S:ty, $pixels:expr, $start:expr, $length:expr, |$offset:ident, $old:ident| $body:expr) => {{
+        let (pixels, start, length): (&mut [u32], usize, usize) = ($pixels, $start, $length);
+        let lanes = $crate::simd::lanes::<$S>();
+        let mut $offset = 0;
+        while $offset < length {
+            let at = start + $offset;
+            let $old = match pixels.get(at..at + lanes) {
+                Some(whole) => <$S as Simd>::u32s::from_slice($simd, whole),
+                None => $crate::simd::load($simd, &$crate::simd::padded(&pixels[at..]), 0),
+            };
+            let new: <$S as Simd>::u32s = $body;
+            let in_run = $crate::simd::lane_numbers($simd).simd_lt((length - $offset) as i32);
+            let new = in_run.select(new, $old);
+            match pixels.get_mut(at..at + lanes) {
+                Some(whole) => new.store_slice(whole),
+                None => $crate::simd::store_start($simd, new, &mut pixels[at..]),
+            }
+            $offset += lanes;
+        }
+    }};
+}
+pub(crate) use rewrite_run;
+
+#[cold]
+pub fn padded(end: &[u32]) -> [u32; MAX_LANES] {
+    let mut whole = [0; MAX_LANES];
+    whole[..end.len()].copy_from_slice(end);
+    whole
+}
+
+#[inline(always)]
+pub fn store_start<S: Simd>(_: S, vector: S::u32s, end: &mut [u32]) {
+    let mut whole = [0; MAX_LANES];
+    vector.store_slice(&mut whole[..lanes::<S>()]);
+    end.copy_from_slice(&whole[..end.len()]);
+}
+
+/// Alpha, red, green and blue, each from 0.0 to 255.0.
+#[inline(always)]
+pub fn float_channels<S: Simd>(pixels: S::u32s) -> [S::f32s; 4] {
+    [
+        (pixels >> 24).cast_signed().to_float(),
+        ((pixels >> 16) & 0xff).cast_signed().to_float(),
+        ((pixels >> 8) & 0xff).cast_signed().to_float(),
+        (pixels & 0xff).cast_signed().to_float(),
+    ]
+}
+
+/// The reverse of `float_channels`, truncating.
+#[inline(always)]
+pub fn from_float_channels<S: Simd>([a, r, g, b]: [S::f32s; 4]) -> S::u32s {
+    let high = (a.to_int::<S::i32s>() << 24) | (r.to_int::<S::i32s>() << 16);
+    (high | (g.to_int::<S::i32s>() << 8) | b.to_int::<S::i32s>()).cast_unsigned()
+}
+
+/// Every instruction set that this processor can run, so that tests cover more than the best.
+#[cfg(test)]
+pub fn all_levels() -> Vec<fearless_simd::Level> {
+    let best = fearless_simd::Level::new();
+    #[cfg(target_arch = "x86_64")]
+    let lesser = [best.as_sse2().map(Simd::level), best.as_sse4_2().map(Simd::level), best.as_avx2().map(Simd::level)];
+    #[cfg(not(target_arch = "x86_64"))]
+    let lesser = [None];
+    lesser.into_iter().flatten().chain([best]).collect()
+}

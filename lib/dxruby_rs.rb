@@ -1,0 +1,9 @@
+# frozen_string_literal: true
+
+require_relative "dxruby_rs/version"
+require_relative "dxruby_rs/strings"
+require_relative "dxruby_rs/files"
+require "dxruby_rs/dxruby_rs"
+require_relative "dxruby_rs/constants"
+require_relative "dxruby_rs/aliases"
+require_relative "dxruby_rs/top_level"

@@ -1,0 +1,30 @@
+# frozen_string_literal: true
+
+# The original's API.
+module DXRuby
+  # The API level. The gem's own version is DXRubyRS::VERSION.
+  VERSION = "1.4.7"
+
+  # As in the original, a program may change these Arrays.
+  # rubocop:disable Style/MutableConstant
+  C_BLACK = [255, 0, 0, 0]
+  C_RED = [255, 255, 0, 0]
+  C_GREEN = [255, 0, 255, 0]
+  C_BLUE = [255, 0, 0, 255]
+  C_YELLOW = [255, 255, 255, 0]
+  C_CYAN = [255, 0, 255, 255]
+  C_MAGENTA = [255, 255, 0, 255]
+  C_WHITE = [255, 255, 255, 255]
+  C_DEFAULT = [0, 0, 0, 0]
+  # rubocop:enable Style/MutableConstant
+
+  FORMAT_BMP = 0
+  FORMAT_JPEG = 1
+  FORMAT_JPG = 1
+  FORMAT_PNG = 3
+  FORMAT_DDS = 4
+
+  TEXF_POINT = 1
+  TEXF_LINEAR = 2
+  TEXF_GAUSSIANQUAD = 7
+end

@@ -1,0 +1,67 @@
+# frozen_string_literal: true
+
+module DXRubyRS
+  # Finds, reads and writes files for programs that were written on Windows.
+  module Files
+    class << self
+      def read(path)
+        reporting("load", path) { File.binread(locate(path)) }
+      end
+
+      # Leaves an existing file as it was unless the whole new one could be written.
+      def write(path, bytes)
+        reporting("save", path) do
+          target = locate(path)
+          File.exist?(target) && !File.file?(target) ? File.binwrite(target, bytes) : replace(target, bytes)
+        end
+      end
+
+      # The path as given if that exists. Otherwise `\` separates folders too, and each part is
+      # matched as Windows would: in any letter case, and without its trailing dots and spaces.
+      def locate(path)
+        return path if path.encoding.ascii_compatible? && File.exist?(path)
+
+        name = Strings.utf8(path).tr("\\", "/")
+        return name if name.empty? || File.exist?(name)
+
+        root = name[%r{\A(?:[A-Za-z]:)?/+}]
+        name.delete_prefix(root.to_s).split("/").reduce(root || ".") do |folder, part|
+          File.join(folder, entry_like(part, folder))
+        end
+      end
+
+      private
+
+      def reporting(action, path)
+        yield
+      rescue SystemCallError => e
+        raise DXRuby::DXRubyError, "cannot #{action} #{Strings.utf8(path)}: #{e.class.new.message}", cause: nil
+      end
+
+      def entry_like(part, folder)
+        return part if File.exist?(File.join(folder, part)) || !File.directory?(folder)
+
+        wanted = folded(part)
+        Dir.children(folder, encoding: Encoding::UTF_8).select { _1.valid_encoding? && folded(_1) == wanted }.min || part
+      end
+
+      # Names that passed through macOS have their kana and accents decomposed.
+      def folded(name)
+        (name.ascii_only? ? name : name.unicode_normalize).downcase.sub(/[. ]+\z/, "")
+      end
+
+      def replace(path, bytes)
+        target = File.realdirpath(path)
+        draft = File.join(File.dirname(target), ".dxruby-#{Random.urandom(8).unpack1("H*")}")
+        raise Errno::EACCES if File.exist?(target) && !File.writable?(target)
+
+        File.binwrite(draft, bytes)
+        File.chmod(File.stat(target).mode, draft) if File.exist?(target)
+        File.rename(draft, target)
+      ensure
+        File.delete(draft) if draft && File.exist?(draft)
+      end
+    end
+  end
+  private_constant :Files
+end

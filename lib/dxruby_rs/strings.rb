@@ -1,0 +1,16 @@
+# frozen_string_literal: true
+
+module DXRubyRS
+  # Strings as DXRuby programs hold them.
+  module Strings
+    # Without a declared encoding, text that is not UTF-8 is taken to be from Japanese Windows.
+    def self.utf8(string)
+      if [Encoding::BINARY, Encoding::US_ASCII].include?(string.encoding)
+        string = string.dup.force_encoding(Encoding::UTF_8)
+        string.force_encoding(Encoding::Windows_31J) unless string.valid_encoding?
+      end
+      string.encode(Encoding::UTF_8, invalid: :replace, undef: :replace)
+    end
+  end
+  private_constant :Strings
+end
