@@ -42,7 +42,8 @@ module DXRubyRS
         return part if File.exist?(File.join(folder, part)) || !File.directory?(folder)
 
         wanted = folded(part)
-        Dir.children(folder, encoding: Encoding::UTF_8).select { _1.valid_encoding? && folded(_1) == wanted }.min || part
+        entries = Dir.children(folder, encoding: Encoding::UTF_8)
+        entries.select { _1.valid_encoding? && folded(_1) == wanted }.min || part
       end
 
       # Names that passed through macOS have their kana and accents decomposed.

@@ -54,6 +54,24 @@ macro_rules! rewrite_run {
 }
 pub(crate) use rewrite_run;
 
+/// Compiles `$work` as a function of its own, so that it does not crowd the registers of a hot loop.
+macro_rules! apart {
+    ($simd:expr, $work:expr) => {
+        $crate::simd::out_of_line(|| {
+            $simd.vectorize(
+                #[inline(always)]
+                || $work,
+            )
+        })
+    };
+}
+pub(crate) use apart;
+
+#[inline(never)]
+pub fn out_of_line(work: impl FnOnce()) {
+    work();
+}
+
 #[cold]
 pub fn padded(end: &[u32]) -> [u32; MAX_LANES] {
     let mut whole = [0; MAX_LANES];

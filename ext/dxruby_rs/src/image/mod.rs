@@ -23,7 +23,7 @@ const MAX_NEW_SIDE: u32 = 8192;
 #[magnus(class = "DXRuby::Image", free_immediately, size, wb_protected)]
 pub struct Image {
     /// `None` once disposed, and before `initialize`.
-    source: GvlCell<Option<Source>>,
+    pub source: GvlCell<Option<Source>>,
 }
 
 impl DataTypeFunctions for Image {

@@ -11,12 +11,15 @@ const MAX_OCTAVES: i64 = 1000;
 
 static NOISE: GvlCell<Noise> = GvlCell::new(Noise::STANDARD);
 
-/// The point comes first among the arguments, and the periods from `first_period` on.
-fn mean(call: Call, first_period: usize, layers: impl IntoIterator<Item = (f64, f64)>) -> Result<f64> {
+const TABLE_PERIOD: i32 = 256;
+
+fn periods(call: Call, first: usize) -> Result<[Option<i32>; 3]> {
+    Ok([call.get(first, "the x period")?, call.get(first + 1, "the y period")?, call.get(first + 2, "the z period")?])
+}
+
+fn mean(call: Call, periods: [Option<i32>; 3], layers: impl IntoIterator<Item = (f64, f64)>) -> Result<f64> {
     let point = [call.get(0, "x")?, call.get(1, "y")?, call.get(2, "z")?];
-    let period = |axis: usize| call.get_or(first_period + axis, "a period", 256);
-    let periods = [period(0)?, period(1)?, period(2)?];
-    Ok(NOISE.borrow().mean(point, periods, layers)?)
+    Ok(NOISE.borrow().mean(point, periods.map(|period| period.unwrap_or(TABLE_PERIOD)), layers)?)
 }
 
 fn octave_perlin_noise(call: Call) -> Result<f64> {
@@ -25,7 +28,7 @@ fn octave_perlin_noise(call: Call) -> Result<f64> {
     let persistence: f64 = call.get(4, "persistence")?;
     let layers =
         std::iter::successors(Some((1.0, 1.0)), |(frequency, weight)| Some((frequency * 2.0, weight * persistence)));
-    mean(call, 5, layers.take(octaves as usize))
+    mean(call, periods(call, 5)?, layers.take(octaves as usize))
 }
 
 fn custom_perlin_noise(call: Call) -> Result<f64> {
@@ -33,7 +36,10 @@ fn custom_perlin_noise(call: Call) -> Result<f64> {
         let pair = Array::from_arg(pair, "each layer")?;
         Ok((f64::from_arg(pair.at(0), "a frequency")?, f64::from_arg(pair.at(1), "a weight")?))
     };
-    mean(call, 4, call.get::<Array>(3, "layers")?.iter().map(layer).collect::<Result<Vec<_>>>()?)
+    let [x, y, z] = periods(call, 4)?;
+    // DXRuby forgets to untag this Integer, and its recorded results show it.
+    let z = z.map(|period| if period > 0 { period.saturating_mul(2).saturating_add(1) } else { period });
+    mean(call, [x, y, z], call.get::<Array>(3, "layers")?.iter().map(layer).collect::<Result<Vec<_>>>()?)
 }
 
 fn perlin_seed(call: Call) -> Result<()> {
@@ -43,7 +49,7 @@ fn perlin_seed(call: Call) -> Result<()> {
 
 pub fn init(class: RClass) -> std::result::Result<(), magnus::Error> {
     methods!(class.singleton_class()?,
-        "perlin_noise" 3..=6 => |call| mean(call, 3, [(1.0, 1.0)]),
+        "perlin_noise" 3..=6 => |call| mean(call, periods(call, 3)?, [(1.0, 1.0)]),
         "octave_perlin_noise" 5..=8 => octave_perlin_noise,
         "custom_perlin_noise" 4..=7 => custom_perlin_noise,
         "perlin_seed" 1..=1 => perlin_seed,

@@ -112,7 +112,7 @@ impl RenderTarget {
     #[inline(always)]
     pub fn less_origin(&self, [x, y]: Point) -> Point {
         let [ox, oy] = self.settings.get().origin;
-        [x.saturating_sub(ox), y.saturating_sub(oy)]
+        [x.wrapping_sub(ox), y.wrapping_sub(oy)]
     }
 
     #[inline(always)]
@@ -134,6 +134,26 @@ impl RenderTarget {
 
 #[inline(always)]
 fn draw_plain(call: Call, paint: Paint, z_index: usize) -> Result<Value> {
+    match draw_plain_quickly(call, paint, z_index) {
+        Some(()) => Ok(call.this),
+        None => draw_plain_in_general(call, paint, z_index),
+    }
+}
+
+/// Nearly every call of a busy frame: immediate numbers, and an Image that this frame has drawn
+/// before. That also proves the target alive, since disposing it replaces its queue.
+#[inline(always)]
+fn draw_plain_quickly(call: Call, paint: Paint, z_index: usize) -> Option<()> {
+    let (target, image) = (RenderTarget::of_receiver(call.this)?, raw::data::<Image>(call.args[2])?);
+    let at = target.less_origin([raw::immediate_int(call.args[0])?, raw::immediate_int(call.args[1])?]);
+    let z = call.args.get(z_index).map_or(Some(0.0), |&z| raw::immediate_number(z))? as f32;
+    let source = image.source.try_borrow().ok()?;
+    target.pending.try_borrow_mut().ok()?.queue.image_again(at, source.as_ref()?, paint, z)
+}
+
+#[cold]
+#[inline(never)]
+fn draw_plain_in_general(call: Call, paint: Paint, z_index: usize) -> Result<Value> {
     let (target, at) = (RenderTarget::called(call)?, call.pair(0, XY)?);
     let (z, picture) = (call.get_or(z_index, "z", 0.0)?, call.get(2, "image")?);
     target.reserve(picture, |queue, source| queue.image(target.less_origin(at), source, paint, z))?;

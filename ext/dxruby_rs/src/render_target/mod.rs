@@ -14,7 +14,7 @@ use magnus::value::Opaque;
 use magnus::{Class, DataTypeFunctions, Module, RArray, RModule, Ruby, TypedData, Value, gc};
 
 use crate::engine::{graphics, report_memory, surviving_loss};
-use crate::ruby::{Call, Error, GvlCell, Receiver, Result, methods, ruby};
+use crate::ruby::{Call, Error, GvlCell, Receiver, Result, methods, raw, ruby};
 use pending::Pending;
 pub use regeneration::regenerate_all;
 
@@ -75,7 +75,12 @@ impl RenderTarget {
     /// The target that a method was called on.
     #[inline(always)]
     fn called(call: Call<'_>) -> Result<&Self> {
-        call.receiver()
+        Self::of_receiver(call.this).ok_or_else(|| Error::wrong_type("the receiver", Self::DESCRIPTION, call.this))
+    }
+
+    #[inline(always)]
+    fn of_receiver<'a>(this: Value) -> Option<&'a Self> {
+        raw::data(this)
     }
 
     #[inline(always)]

@@ -41,12 +41,8 @@ impl FromArg for bool {
 impl FromArg for i32 {
     #[inline(always)]
     fn from_arg(value: Value, name: &str) -> Result<Self> {
-        if let Some(integer) = raw::fixnum(value) {
-            if let Ok(integer) = Self::try_from(integer) {
-                return Ok(integer);
-            }
-        } else if let Some(number) = raw::immediate_number(value).filter(|number| number.abs() < Self::MAX.into()) {
-            return Ok(number as Self);
+        if let Some(integer) = raw::immediate_int(value) {
+            return Ok(integer);
         }
         // SAFETY: Ruby's own conversion of a live value, with its exception caught.
         through_ruby(value, name, || unsafe { rb_sys::rb_num2int(value.as_raw()) } as Self)

@@ -41,6 +41,15 @@ pub fn immediate_number(value: Value) -> Option<f64> {
     }
 }
 
+/// An `immediate_number`, truncated, if that fits.
+#[inline(always)]
+pub fn immediate_int(value: Value) -> Option<i32> {
+    match fixnum(value) {
+        Some(integer) => integer.try_into().ok(),
+        None => immediate_number(value).filter(|number| number.abs() < i32::MAX.into()).map(|number| number as i32),
+    }
+}
+
 #[inline(always)]
 fn has_type(raw: VALUE, kind: ruby_value_type) -> bool {
     // SAFETY: what is not a special constant is a live object with a header.

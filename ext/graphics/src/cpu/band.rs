@@ -1,5 +1,7 @@
 //! Filling one band of rows with the quads that reach it.
 
+use std::ops::Range;
+
 use fearless_simd::{prelude::*, u8x64};
 use glam::{DVec2, dvec2};
 use memory::Arena;
@@ -9,13 +11,16 @@ use super::polygon::Polygon;
 use super::sample::{Aligned, Mapped, Sampler};
 use crate::draw::{Blend, Filter, Paint, Pass, Quad, Tint, Warp};
 use crate::image::View;
-use crate::simd::{lanes, rewrite_run};
+use crate::simd::{MAX_LANES, apart, lane_numbers, lanes, load, rewrite_run};
 
-/// The first and last band of each quad. Each band scans these, 64 at a time, for its own quads,
+/// How many quads one vector comparison sorts out.
+const BLOCK: usize = 64;
+
+/// The first and last band of each quad. Each band scans these for its own quads,
 /// which leaves no binning to be done before the threads can start.
 pub struct BandRanges<'a> {
-    first: &'a [[u8; 64]],
-    last: &'a [[u8; 64]],
+    first: &'a [[u8; BLOCK]],
+    last: &'a [[u8; BLOCK]],
 }
 
 impl<'a> BandRanges<'a> {
@@ -23,7 +28,8 @@ impl<'a> BandRanges<'a> {
 
     /// `band_rows` is a power of two.
     pub fn new(arena: &'a Arena, quads: &[Quad], band_rows: usize, mut visit: impl FnMut(&Quad)) -> Self {
-        let [first, last] = [u8::MAX, 0].map(|none| arena.alloc_slice_fill_copy(quads.len().div_ceil(64), [none; 64]));
+        let [first, last] =
+            [u8::MAX, 0].map(|none| arena.alloc_slice_fill_copy(quads.len().div_ceil(BLOCK), [none; BLOCK]));
         let shift = band_rows.trailing_zeros();
         for ((quad, first), last) in quads.iter().zip(first.as_flattened_mut()).zip(last.as_flattened_mut()) {
             (*first, *last) = ((quad.area.y >> shift) as u8, ((quad.area.bottom() - 1) >> shift) as u8);
@@ -73,21 +79,29 @@ impl Band<'_> {
         if let Some(color) = scene.pass.clear {
             self.pixels.fill(color.0);
         }
-        for ((first, last), quads) in scene.ranges.first.iter().zip(scene.ranges.last).zip(scene.pass.quads.chunks(64))
-        {
+        // Another core wrote the quads. Copying a batch out lets their cache misses overlap.
+        let Some(&filler) = scene.pass.quads.first() else { return };
+        let (mut batch, mut count) = ([filler; 2 * BLOCK], 0);
+        let blocks = scene.ranges.first.iter().zip(scene.ranges.last).zip(scene.pass.quads.chunks(BLOCK));
+        for (later_blocks, ((first, last), quads)) in (0..blocks.len()).rev().zip(blocks) {
             let reaches = u8x64::from_slice(simd, first).simd_le(index) & u8x64::from_slice(simd, last).simd_ge(index);
             let mut waiting = reaches.to_bitmask();
             while waiting != 0 {
-                let quad = &quads[waiting.trailing_zeros() as usize];
-                waiting &= waiting - 1;
-                match scene.pass.warp_of(quad) {
-                    None => self.unwarped(simd, scene, quad),
-                    // A function of its own, or its registers would crowd the loop above.
-                    Some(warp) => simd.vectorize(
-                        #[inline(always)]
-                        || self.warped(simd, scene, quad, warp),
-                    ),
-                }
+                batch[count] = quads[waiting.trailing_zeros() as usize];
+                (waiting, count) = (waiting & (waiting - 1), count + 1);
+            }
+            if count >= BLOCK || later_blocks == 0 {
+                self.quads(simd, scene, &batch[..std::mem::take(&mut count)]);
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn quads<S: Simd>(&mut self, simd: S, scene: &Scene, quads: &[Quad]) {
+        for quad in quads {
+            match scene.pass.warp_of(quad) {
+                None => self.unwarped(simd, scene, quad),
+                Some(warp) => apart!(simd, self.warped(simd, scene, quad, warp)),
             }
         }
     }
@@ -155,9 +169,82 @@ impl Band<'_> {
 
     #[inline(always)]
     fn rectangle<S: Simd>(&mut self, simd: S, quad: &Quad, sampler: impl Sampler<S>, mixer: impl Mixer<S>) {
-        let area = quad.area;
-        for y in self.top.max(area.y.into())..self.bottom.min(area.bottom().into()) {
-            self.run(simd, [area.x.into(), y], area.size.width.into(), sampler, mixer);
+        let (x, width) = (usize::from(quad.area.x), usize::from(quad.area.size.width));
+        let (top, bottom) = (self.top.max(quad.area.y.into()), self.bottom.min(quad.area.bottom().into()));
+        // Whole vectors overhang a row's end, which at the end of the band would be another thread's pixels.
+        let fits = (bottom - 1 - self.top) * self.width + x + width + lanes::<S>() <= self.pixels.len();
+        let roomy = if fits {
+            bottom
+        } else if self.width >= lanes::<S>() {
+            bottom - 1
+        } else {
+            top
+        };
+        if width <= 4 {
+            self.narrow_rows::<S, 4>(simd, x, top..roomy, width, sampler, mixer);
+        } else if width <= 8 && lanes::<S>() >= 8 {
+            self.narrow_rows::<S, 8>(simd, x, top..roomy, width, sampler, mixer);
+        } else {
+            self.wide_rows(simd, x, top..roomy, width, sampler, mixer);
+        }
+        for y in roomy..bottom {
+            apart!(simd, self.run(simd, [x, y], width, sampler, mixer));
+        }
+    }
+
+    /// Packs several rows of up to `WIDTH` pixels into each vector.
+    #[inline(always)]
+    fn narrow_rows<S: Simd, const WIDTH: usize>(
+        &mut self,
+        simd: S,
+        x: usize,
+        rows: Range<usize>,
+        width: usize,
+        sampler: impl Sampler<S>,
+        mixer: impl Mixer<S>,
+    ) {
+        let rows_at_once = (lanes::<S>() / WIDTH).max(1);
+        let inside = (lane_numbers(simd) & (WIDTH as i32 - 1)).simd_lt(width as i32);
+        let (pixels, stride, top) = (&mut *self.pixels, self.width, self.top);
+        let mut first = rows.start;
+        while first < rows.end {
+            let (mut source, mut below) = ([0; MAX_LANES], [0; MAX_LANES]);
+            for i in 0..rows_at_once {
+                // Past the end the last row is repeated, and gets the same result again.
+                let y = (first + i).min(rows.end - 1);
+                source[i * WIDTH..][..WIDTH].copy_from_slice(&sampler.sample(simd, x, y).as_slice()[..WIDTH]);
+                below[i * WIDTH..][..WIDTH].copy_from_slice(&pixels[(y - top) * stride + x..][..WIDTH]);
+            }
+            let below = load(simd, &below, 0);
+            let mixed = inside.select(mixer.mix(load(simd, &source, 0), below), below);
+            for i in 0..rows_at_once {
+                let y = (first + i).min(rows.end - 1);
+                pixels[(y - top) * stride + x..][..WIDTH].copy_from_slice(&mixed.as_slice()[i * WIDTH..][..WIDTH]);
+            }
+            first += rows_at_once;
+        }
+    }
+
+    #[inline(always)]
+    fn wide_rows<S: Simd>(
+        &mut self,
+        simd: S,
+        x: usize,
+        rows: Range<usize>,
+        width: usize,
+        sampler: impl Sampler<S>,
+        mixer: impl Mixer<S>,
+    ) {
+        let whole = (width - 1) / lanes::<S>() * lanes::<S>();
+        let inside = lane_numbers(simd).simd_lt((width - whole) as i32);
+        let (pixels, stride, top) = (&mut *self.pixels, self.width, self.top);
+        for y in rows {
+            let (body, end) = pixels[(y - top) * stride + x..][..whole + lanes::<S>()].split_at_mut(whole);
+            for (i, vector) in body.chunks_exact_mut(lanes::<S>()).enumerate() {
+                mixer.mix(sampler.sample(simd, x + i * lanes::<S>(), y), load(simd, vector, 0)).store_slice(vector);
+            }
+            let below = load(simd, end, 0);
+            inside.select(mixer.mix(sampler.sample(simd, x + whole, y), below), below).store_slice(end);
         }
     }
 

@@ -4,6 +4,8 @@ mod band;
 mod blend;
 mod polygon;
 mod sample;
+#[cfg(test)]
+mod tests;
 mod workers;
 
 use std::sync::Mutex;

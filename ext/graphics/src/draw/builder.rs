@@ -1,7 +1,8 @@
 use memory::{Arena, ArenaVec};
 
-use super::queue::Detail;
-use super::sort::visit_by_z;
+use super::queue::{Detail, Reservation};
+use super::sort::order_by_z;
+use super::tiles::VisibleMap;
 use super::{Filters, Paint, Quad, Queue, SourceIndex, Warp};
 use crate::target::TextureId;
 use crate::{Error, Rect, Result, Size};
@@ -48,44 +49,45 @@ impl<'a> Builder<'a> {
         let maps = arena.alloc_slice_fill_iter(queue.grids.iter().map(|(grid, first_tile)| {
             let range = grid.visible(size);
             let cells = later_cells.split_off(..range.cell_count()).expect("the cells of every map");
-            (grid, range, cells, &queue.tiles[*first_tile..])
+            VisibleMap { tile_size: grid.tile_size, range, cells, tiles: &queue.tiles[*first_tile..] }
         }));
-        visit_by_z(
-            arena,
-            &queue.reservations,
-            |draw| draw.z,
-            |draw| {
-                let at = draw.at.map(i64::from);
-                let Some(detail) = queue.details.get(draw.detail as usize) else {
-                    builder.image(at, draw.source, sources[draw.source.0 as usize].rect, draw.paint);
-                    return Ok(());
-                };
-                match *detail {
-                    Detail::Transformed(transform) => builder.transformed(draw.at, draw.source, transform, draw.paint),
-                    Detail::Morphed(morph) => builder.morphed(draw.source, morph, draw.paint),
-                    Detail::Shape(shape) => builder.shape(at, shape, draw.paint),
-                    Detail::Tiles(index) => {
-                        let (grid, range, cells, tiles) = maps[index];
-                        builder.tile_map(grid, range, cells, tiles);
-                    }
+        let order = order_by_z(arena, &queue.reservations, |draw| draw.z);
+        for position in 0..queue.reservations.len() {
+            let draw = &queue.reservations[order.map_or(position, |keys| keys[position] as u32 as usize)];
+            match queue.details.get(draw.detail as usize) {
+                None => {
+                    builder.image(draw.at.map(i64::from), draw.source, sources[draw.source.0 as usize].rect, draw.paint)
                 }
-                Error::unless_within(
-                    "the number of quads in one update",
-                    builder.quads.len() as i64,
-                    0,
-                    Self::MAX_QUADS as i64,
-                )
-                .map(drop)
-            },
-        )?;
+                Some(detail) => builder.detailed(draw, detail, maps)?,
+            }
+        }
         Ok(builder)
+    }
+
+    #[inline(never)]
+    fn detailed(&mut self, draw: &Reservation, detail: &Detail, maps: &[VisibleMap]) -> Result<()> {
+        match *detail {
+            Detail::Transformed(transform) => self.transformed(draw.at, draw.source, transform, draw.paint),
+            Detail::Morphed(morph) => self.morphed(draw.source, morph, draw.paint),
+            Detail::Shape(shape) => self.shape(draw.at.map(i64::from), shape, draw.paint),
+            Detail::Tiles(index) => self.tile_map(&maps[index]),
+        }
+        Error::unless_within("the number of quads in one update", self.quads.len() as i64, 0, Self::MAX_QUADS as i64)
+            .map(drop)
     }
 
     /// Puts `texels` of a source with their top left corner at `(x, y)`.
     #[inline(always)]
     pub(super) fn image(&mut self, [x, y]: [i64; 2], source: SourceIndex, texels: Rect, paint: Paint) {
         let edges = [x, y, x + i64::from(texels.size.width), y + i64::from(texels.size.height)];
-        if let Some(area) = Rect::clipped(edges, self.size) {
+        if x | y >= 0
+            && edges[2] <= self.size.width.into()
+            && edges[3] <= self.size.height.into()
+            && texels.size.area() > 0
+        {
+            let area = Rect { x: x as u16, y: y as u16, ..texels };
+            self.quads.push(Quad { area, texel: [texels.x, texels.y], texture: source.0, warp: Quad::UNWARPED, paint });
+        } else if let Some(area) = Rect::clipped(edges, self.size) {
             let texel = [texels.x + (i64::from(area.x) - x) as u16, texels.y + (i64::from(area.y) - y) as u16];
             self.quads.push(Quad { area, texel, texture: source.0, warp: Quad::UNWARPED, paint });
         }

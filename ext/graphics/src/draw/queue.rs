@@ -126,14 +126,14 @@ impl Queue {
     pub fn index_of(&mut self, source: &Source, on_entry: impl FnOnce()) -> SourceIndex {
         match source.last_queued.get() {
             (epoch, index) if epoch == self.epoch => index,
-            _ => {
-                on_entry();
-                self.enter(source)
-            }
+            _ => self.enter(source, on_entry),
         }
     }
 
-    fn enter(&mut self, source: &Source) -> SourceIndex {
+    #[cold]
+    #[inline(never)]
+    fn enter(&mut self, source: &Source, on_entry: impl FnOnce()) -> SourceIndex {
+        on_entry();
         let index = SourceIndex(self.sources.len() as u32);
         self.sources.push(source.id);
         source.last_queued.set((self.epoch, index));
@@ -143,6 +143,14 @@ impl Queue {
     #[inline]
     pub fn image(&mut self, at: Point, source: SourceIndex, paint: Paint, z: f32) -> Result<()> {
         self.push(Reservation { z, at, source, detail: PLAIN, paint })
+    }
+
+    /// `image` for a source that is in the table already, if there is room. It calls nothing.
+    #[inline(always)]
+    pub fn image_again(&mut self, at: Point, source: &Source, paint: Paint, z: f32) -> Option<()> {
+        let (epoch, index) = source.last_queued.get();
+        let has_room = self.reservations.len() < self.reservations.capacity();
+        if epoch == self.epoch && has_room { self.image(at, index, paint, z).ok() } else { None }
     }
 
     #[inline]
@@ -226,14 +234,14 @@ impl Queue {
             self.overwrites_alpha = true;
         }
         if self.reservations.len() == self.reservations.capacity() {
-            return self.grow_and_push(reservation);
+            self.grow()?;
         }
         self.reservations.push(reservation);
         Ok(())
     }
 
     #[cold]
-    fn grow_and_push(&mut self, reservation: Reservation) -> Result<()> {
+    fn grow(&mut self) -> Result<()> {
         let count = self.reservations.len();
         Error::unless_within(
             "the number of draws waiting for one update",
@@ -242,7 +250,6 @@ impl Queue {
             Self::MAX_DRAWS as i64,
         )?;
         self.reservations.reserve_exact(count.max(16).min(Self::MAX_DRAWS - count));
-        self.reservations.push(reservation);
         Ok(())
     }
 }

@@ -12,19 +12,13 @@ fn rank(z: f32) -> u32 {
     if z.is_nan() { u32::MAX } else { bits ^ (((bits as i32 >> 31) as u32) | 1 << 31) }
 }
 
-/// Visits `items` by rising z. Input that is already in order costs one pass.
+/// Keys whose low halves are the positions of `items` by rising z; `None`, after one pass, if they are in order.
 #[inline]
-pub fn visit_by_z<T, E>(
-    arena: &Arena,
-    items: &[T],
-    z: impl Fn(&T) -> f32,
-    mut visit: impl FnMut(&T) -> Result<(), E>,
-) -> Result<(), E> {
-    let order = (!items.is_sorted_by_key(&z)).then(|| {
+pub fn order_by_z<'a, T>(arena: &'a Arena, items: &[T], z: impl Fn(&T) -> f32) -> Option<&'a [u64]> {
+    (!items.is_sorted_by_key(&z)).then(|| {
         let keys = arena.alloc_slice_fill_with(items.len(), |i| u64::from(rank(z(&items[i]))) << 32 | i as u64);
         merge_sort(keys, arena.alloc_slice_fill_copy(items.len(), 0))
-    });
-    (0..items.len()).try_for_each(|i| visit(&items[order.map_or(i, |keys| keys[i] as u32 as usize)]))
+    })
 }
 
 const FIRST_RUN: usize = 8;
@@ -86,14 +80,10 @@ mod tests {
     use super::*;
 
     fn order_of(zs: &[f32]) -> Vec<usize> {
-        let items: Vec<_> = zs.iter().copied().enumerate().collect();
-        let mut order = Vec::new();
-        let record = |item: &(usize, f32)| {
-            order.push(item.0);
-            Ok::<_, ()>(())
-        };
-        memory::with_arena(|arena| visit_by_z(arena, &items, |item| item.1, record)).unwrap();
-        order
+        memory::with_arena(|arena| match order_by_z(arena, zs, |&z| z) {
+            Some(keys) => keys.iter().map(|&key| key as u32 as usize).collect(),
+            None => (0..zs.len()).collect(),
+        })
     }
 
     #[test]

@@ -53,9 +53,16 @@ impl TileGrid {
     }
 }
 
+/// A map as it is at the update.
+pub(super) struct VisibleMap<'a> {
+    pub tile_size: Size,
+    pub range: TileRange,
+    pub cells: &'a [u32],
+    pub tiles: &'a [SourceIndex],
+}
+
 impl Builder<'_> {
-    pub(super) fn tile_map(&mut self, grid: &TileGrid, range: TileRange, cells: &[u32], tiles: &[SourceIndex]) {
-        let size = grid.tile_size;
+    pub(super) fn tile_map(&mut self, &VisibleMap { tile_size: size, range, cells, tiles }: &VisibleMap) {
         for (row, cells) in (0..).zip(cells.chunks(range.counts[0].max(1))) {
             let y = range.origin[1] + row * i64::from(size.height);
             for (column, &cell) in (0..).zip(cells).filter(|&(_, &cell)| cell != EMPTY_CELL) {

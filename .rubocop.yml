@@ -1,0 +1,27 @@
+AllCops:
+  TargetRubyVersion: 3.1
+  NewCops: enable
+  SuggestExtensions: false
+  Exclude: ["target/**/*", "tmp/**/*", "pkg/**/*"]
+
+Style/StringLiterals:
+  EnforcedStyle: double_quotes
+Style/StringLiteralsInInterpolation:
+  EnforcedStyle: double_quotes
+
+# Coordinates are called x and y.
+Naming/MethodParameterName:
+  AllowedNames: [x, "y", z, x1, y1, x2, y2, dx, dy, hz, to, at]
+
+# A drawing loop is a few long lines of arithmetic, which this count takes for complexity.
+Metrics/AbcSize:
+  Max: 30
+  Exclude: ["bench/**/*"]
+Metrics/MethodLength:
+  Max: 15
+Metrics/BlockLength:
+  AllowedMethods: [describe, context]
+Metrics/CyclomaticComplexity:
+  Max: 9
+Metrics/PerceivedComplexity:
+  Max: 9

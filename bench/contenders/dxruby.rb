@@ -1,0 +1,79 @@
+# frozen_string_literal: true
+
+require "dxruby_rs"
+
+# This gem, on the renderer that DXRUBY_RENDERER names.
+class DXRubyContender < Contender
+  def initialize(*)
+    super
+    @target = RenderTarget.new(@scene.width, @scene.height, [0, 0, 0])
+    @images = @paths.map { Image.load(_1) }
+  end
+
+  def run(timer, draw)
+    timer.each_frame do |frame|
+      draw.call(frame)
+      @target.update
+    end
+    draw.call(0)
+    @target.to_image.save("#{@picture}.png")
+  end
+
+  def sprites
+    variants = @scene.sprites.map { |xs, ys, numbers, zs| [xs, ys, @images.values_at(*numbers), zs] }
+    lambda do |frame|
+      xs, ys, images, zs = variants[frame % variants.size]
+      target = @target
+      count = xs.size
+      i = -1
+      target.draw(xs[i], ys[i], images[i], zs[i]) while (i += 1) < count
+    end
+  end
+
+  def turned
+    variants = @scene.turned
+    image = @images.first
+    lambda do |frame|
+      xs, ys, angles, scales = variants[frame % variants.size]
+      i = -1
+      while (i += 1) < xs.size
+        @target.draw_ex(xs[i], ys[i], image, angle: angles[i], scale_x: scales[i], scale_y: scales[i])
+      end
+    end
+  end
+
+  def tiles
+    maps = @scene.maps
+    lambda do |frame|
+      maps.each_with_index do |map, layer|
+        scroll = @scene.scroll(frame, layer)
+        @target.draw_tile(0, 0, map, @images, scroll, scroll, nil, nil)
+      end
+    end
+  end
+
+  def shapes
+    variants = @scene.shapes
+    palette = @scene.palette
+    lambda do |frame|
+      x1, y1, x2, y2, colors = variants[frame % variants.size]
+      i = -1
+      while (i += 2) < x1.size
+        @target.draw_line(x1[i - 1], y1[i - 1], x2[i - 1], y2[i - 1], palette[colors[i - 1]])
+        @target.draw_box_fill(x1[i], y1[i], x2[i], y2[i], palette[colors[i]])
+      end
+    end
+  end
+
+  def chain
+    variants = @scene.sprites
+    targets = Array.new(@scene.total - 1) { RenderTarget.new(@scene.width, @scene.height, [0, 0, 0]) } << @target
+    lambda do |frame|
+      xs, ys = variants[frame % variants.size]
+      targets.each_with_index do |target, i|
+        target.draw(0, 0, targets[i - 1]) if i.positive?
+        target.draw(xs[i], ys[i], @images.first)
+      end
+    end
+  end
+end

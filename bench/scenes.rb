@@ -1,0 +1,73 @@
+# frozen_string_literal: true
+
+# The whole frames that are timed. They are plain data, so that every contender draws the same picture.
+module Scenes
+  # Frames take turns among this many arrangements.
+  VARIANTS = 4
+
+  Scene = Struct.new(:name, :kind, :goal, :total, :side, :images, :width, :height, keyword_init: true) do
+    def initialize(images: 1, width: 640, height: 480, **) = super
+
+    def image_paths(folder) = Array.new(images) { File.join(folder, "#{kind}_#{side}_#{_1}.png") }
+
+    # For each variant, one Array for each of `ranges`, holding `total` seeded numbers.
+    def columns(*ranges)
+      random = Random.new(total)
+      Array.new(VARIANTS) { ranges.map { |range| Array.new(total) { random.rand(range) } } }
+    end
+
+    def xs = 0..(width - side)
+    def ys = 0..(height - side)
+
+    # x, y, image and z
+    def sprites = columns(xs, ys, 0...images, images == 1 ? 0..0 : 0..9999)
+
+    # x, y, degrees and scale
+    def turned = columns(xs, ys, 0.0..360.0, 0.5..1.5)
+
+    # Two corners and a colour; even ones are lines, odd ones filled boxes.
+    def shapes
+      columns(xs, ys, 1..side, 1..side, 0...16).map { |x, y, w, h, color| [x, y, sums(x, w), sums(y, h), color] }
+    end
+
+    def palette = Array.new(16) { [80 + (_1 * 11), 255 - (_1 * 13), 40 + (_1 * 53 % 200)] }
+
+    # `total` layers of 128 x 128 cells, of which the upper ones are two thirds empty.
+    def maps
+      random = Random.new(total)
+      Array.new(total) do |layer|
+        Array.new(128) { Array.new(128) { random.rand(images) if layer.zero? || random.rand(3).zero? } }
+      end
+    end
+
+    def scroll(frame, layer) = (frame % VARIANTS * 7) + (layer * 5) + 3
+
+    private
+
+    def sums(first, second) = first.zip(second).map(&:sum)
+  end
+
+  ALL = [
+    Scene.new(name: "10,000 32x32", kind: :sprites, goal: 4, total: 10_000, side: 32),
+    Scene.new(name: "50,000 4x4", kind: :sprites, goal: 3, total: 50_000, side: 4),
+    Scene.new(name: "10,000 32x32, mixed", kind: :sprites, goal: 4, total: 10_000, side: 32, images: 64),
+    Scene.new(name: "50 32x32", kind: :sprites, total: 50, side: 32),
+    Scene.new(name: "3,000 75x75, mixed, 1920x1080", kind: :sprites, total: 3000, side: 75, images: 20,
+              width: 1920, height: 1080),
+    Scene.new(name: "5,000 turned and scaled", kind: :turned, goal: 3, total: 5000, side: 32),
+    Scene.new(name: "1280x720 map, 3 layers", kind: :tiles, goal: 3, total: 3, side: 16, images: 64,
+              width: 1280, height: 720),
+    Scene.new(name: "10,000 lines and boxes", kind: :shapes, goal: 3, total: 10_000, side: 60),
+    Scene.new(name: "chain of 50 targets", kind: :chain, goal: 3, total: 50, side: 16, width: 64, height: 64)
+  ].freeze
+
+  # Opaque squares for maps, and discs of alpha 128 for the rest.
+  def self.write_images(scene, folder)
+    scene.image_paths(folder).each_with_index do |path, index|
+      color = [255 - (index * 3), 60 + (index * 37 % 190), 40 + (index * 91 % 210)]
+      image = Image.new(scene.side, scene.side, scene.kind == :tiles ? color : C_DEFAULT)
+      radius = scene.side / 2
+      image.circle_fill(radius, radius, radius, scene.kind == :tiles ? color.reverse : [128, *color]).save(path)
+    end
+  end
+end

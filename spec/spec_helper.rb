@@ -1,0 +1,19 @@
+# frozen_string_literal: true
+
+ENV["DXRUBY_HEADLESS"] = "1"
+
+require "dxruby_rs"
+require "tmpdir"
+Dir[File.join(__dir__, "support/*.rb")].each { require _1 }
+
+RSpec.configure do |config|
+  config.include Pictures
+  config.include Scripts
+  config.disable_monkey_patching!
+  config.order = :random
+  config.filter_run_excluding :gpu unless DXRubyRS.renderer == :gpu
+  # What does not depend on the renderer, or tries both itself, runs in one of the two rounds.
+  config.filter_run_excluding :once if DXRubyRS.renderer == :gpu
+
+  config.around(:each, :in_empty_folder) { |example| Dir.mktmpdir { |folder| Dir.chdir(folder) { example.run } } }
+end

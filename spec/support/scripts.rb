@@ -1,0 +1,27 @@
+# frozen_string_literal: true
+
+require "open3"
+
+# Running Ruby in a process of its own.
+module Scripts
+  ROOT = File.expand_path("../..", __dir__)
+  SECONDS = 120
+
+  # Output, errors and status. A hang becomes a failure.
+  def run_ruby(*arguments, env: {}, **options)
+    Open3.popen3(env, RbConfig.ruby, "-I#{ROOT}/lib", *arguments, **options) do |input, *streams, process|
+      input.close
+      readers = streams.map { |stream| Thread.new { stream.read.force_encoding(Encoding::UTF_8) } }
+      Process.kill(:KILL, process.pid) unless process.join(SECONDS)
+      [*readers.map(&:value), process.value]
+    end
+  end
+
+  # What a script that must succeed prints.
+  def output_of(script, **options)
+    output, errors, status = run_ruby("-e", "require 'dxruby'", "-e", script, **options)
+    raise "the script failed (#{status}):\n#{errors}" unless status.success?
+
+    output.chomp
+  end
+end
