@@ -11,7 +11,7 @@ Gem::Specification.new do |spec|
   spec.required_ruby_version = ">= 3.1"
   spec.metadata["rubygems_mfa_required"] = "true"
 
-  spec.files = Dir.glob(%w[Cargo.{toml,lock} LICENSE README.md ext/**/*.{rs,toml,wgsl,rb,h} lib/**/*.rb sig/**/*.rbs],
-                        base: __dir__)
+  spec.files = Dir.glob(%w[Cargo.{toml,lock} LICENSE README.md ext/**/*.{rs,toml,wgsl,rb,h} fonts/* lib/**/*.rb
+                           sig/**/*.rbs], base: __dir__)
   spec.extensions = ["ext/dxruby_rs/extconf.rb"]
 end

@@ -11,6 +11,8 @@ class Frames
   PEERS = { "Gosu" => "gosu", "ruby-sdl2" => "sdl2", "Ruby2D" => "ruby2d" }.freeze
   # The mean difference per channel, of 255, above which a contender did not draw the same picture.
   LIKENESS = 8
+  # Each library rounds advances its own way, so the same text drifts apart along a line.
+  TEXT_LIKENESS = 24
 
   def self.report(filter)
     rows = Scenes::ALL.select { _1.name.match?(filter) }.map { |scene| Dir.mktmpdir { new(scene, _1).row } }
@@ -30,7 +32,7 @@ class Frames
     peers = PEERS.transform_values { time(_1)&.first }
     times = { "copy of the frame" => copy_time, "cpu" => cpu, "cpu, 99th" => slowest, "gpu" => gpu, **peers }
     { "Scene" => @scene.name, **times.transform_values { _1 ? Table.figure(_1) : "-" },
-      "cpu vs best peer" => peers.values.compact.min&.then { format("%.1fx", _1 / cpu) },
+      "cpu vs best peer" => peers.values.compact.min&.then { format("%.1fx", _1 / cpu) if cpu },
       "Goal" => @scene.goal&.then { "#{_1}x" } }
   end
 
@@ -48,8 +50,9 @@ class Frames
     samples = take_samples
     @expected ||= samples
     difference = samples.zip(@expected).sum { |a, b| (a - b).abs } / samples.size.to_f
-    warn "#{library} drew another picture of #{@scene.name} (off by #{difference.round(1)})" if difference > LIKENESS
-    difference <= LIKENESS
+    alike = difference <= (@scene.kind == :text ? TEXT_LIKENESS : LIKENESS)
+    warn "#{library} drew another picture of #{@scene.name} (off by #{difference.round(1)})" unless alike
+    alike
   end
 
   def take_samples

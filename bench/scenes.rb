@@ -4,8 +4,9 @@
 module Scenes
   # Frames take turns among this many arrangements.
   VARIANTS = 4
+  FONT = File.expand_path("../fonts/ume-pgo4.ttf", __dir__)
 
-  Scene = Struct.new(:name, :kind, :goal, :total, :side, :images, :width, :height, keyword_init: true) do
+  Scene = Struct.new(:name, :kind, :goal, :total, :side, :images, :width, :height, :window, keyword_init: true) do
     def initialize(images: 1, width: 640, height: 480, **) = super
 
     def image_paths(folder) = Array.new(images) { File.join(folder, "#{kind}_#{side}_#{_1}.png") }
@@ -40,6 +41,10 @@ module Scenes
       end
     end
 
+    def each_line(frame)
+      total.times { yield _1 / 40 * 256, _1 % 40 * 18, "Player #{_1} 得点 #{(frame * 7919) + (_1 * 31)} pts" }
+    end
+
     def scroll(frame, layer) = (frame % VARIANTS * 7) + (layer * 5) + 3
 
     private
@@ -57,6 +62,10 @@ module Scenes
     Scene.new(name: "5,000 turned and scaled", kind: :turned, goal: 3, total: 5000, side: 32),
     Scene.new(name: "1280x720 map, 3 layers", kind: :tiles, goal: 3, total: 3, side: 16, images: 64,
               width: 1280, height: 720),
+    Scene.new(name: "200 lines of changing text", kind: :text, goal: 3, total: 200, side: 16, width: 1280, height: 720),
+    Scene.new(name: "a window with 50 sprites", kind: :sprites, total: 50, side: 32, window: true),
+    Scene.new(name: "a 1920x1080 window with 50 sprites", kind: :sprites, total: 50, side: 32, window: true,
+              width: 1920, height: 1080),
     Scene.new(name: "10,000 lines and boxes", kind: :shapes, goal: 3, total: 10_000, side: 60),
     Scene.new(name: "chain of 50 targets", kind: :chain, goal: 3, total: 50, side: 16, width: 64, height: 64)
   ].freeze

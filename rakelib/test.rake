@@ -14,5 +14,5 @@ task spec: RENDERERS.map { "spec:#{_1}" }
 
 desc "Run the Rust tests"
 task :cargo_test do
-  sh CargoBuild.environment, *%w[cargo test --release --locked --workspace --exclude dxruby_rs]
+  sh CargoBuild.environment, *%w[cargo test --release --locked --workspace]
 end

@@ -6,11 +6,13 @@ require "dxruby_rs"
 class DXRubyContender < Contender
   def initialize(*)
     super
-    @target = RenderTarget.new(@scene.width, @scene.height, [0, 0, 0])
+    @target = @scene.window ? Window : RenderTarget.new(@scene.width, @scene.height, [0, 0, 0])
     @images = @paths.map { Image.load(_1) }
   end
 
   def run(timer, draw)
+    return run_in_window(timer, draw) if @scene.window
+
     timer.each_frame do |frame|
       draw.call(frame)
       @target.update
@@ -52,6 +54,11 @@ class DXRubyContender < Contender
     end
   end
 
+  def text
+    font = Font.new(@scene.side)
+    ->(frame) { @scene.each_line(frame) { |x, y, line| @target.draw_font(x, y, line, font) } }
+  end
+
   def shapes
     variants = @scene.shapes
     palette = @scene.palette
@@ -75,5 +82,16 @@ class DXRubyContender < Contender
         target.draw(xs[i], ys[i], @images.first)
       end
     end
+  end
+
+  private
+
+  def run_in_window(timer, draw)
+    Window.resize(@scene.width, @scene.height)
+    Window.fps = nil
+    Window.loop { draw.call(timer.next_frame || break) }
+    draw.call(0)
+    Window.update
+    Window.get_screen_shot("#{@picture}.png")
   end
 end

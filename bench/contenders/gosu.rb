@@ -46,6 +46,11 @@ class GosuContender < Contender
     ->(frame) { each_tile(maps, frame) { |x, y, tile| @images[tile].draw(x, y, 0) } }
   end
 
+  def text
+    font = Gosu::Font.new(@scene.side, name: Scenes::FONT)
+    ->(frame) { @scene.each_line(frame) { |x, y, line| font.draw_text(line, x, y, 0) } }
+  end
+
   def shapes
     variants = @scene.shapes
     palette = @scene.palette.map { Gosu::Color.rgb(*_1) }

@@ -50,6 +50,16 @@ class Ruby2DContender < Contender
     end
   end
 
+  def text
+    label = Ruby2D::Text.new("", size: @scene.side, font: Scenes::FONT, add: false)
+    lambda do |frame|
+      @scene.each_line(frame) do |x, y, line|
+        label.content = line
+        label.render(x:, y:)
+      end
+    end
+  end
+
   def tiles
     maps = @scene.maps
     ->(frame) { each_tile(maps, frame) { |x, y, tile| @images[tile].render(x:, y:) } }

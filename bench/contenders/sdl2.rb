@@ -55,6 +55,19 @@ class SDL2Contender < Contender
     ->(frame) { each_tile(maps, frame) { |x, y, tile| copy(x, y, @images[tile]) } }
   end
 
+  def text
+    SDL2::TTF.init
+    font = SDL2::TTF.open(Scenes::FONT, @scene.side)
+    lambda do |frame|
+      @scene.each_line(frame) do |x, y, line|
+        surface = font.render_blended(line, [255, 255, 255])
+        texture = @renderer.create_texture_from(surface)
+        @renderer.copy(texture, nil, SDL2::Rect.new(x, y, surface.w, surface.h))
+        [surface, texture].each(&:destroy)
+      end
+    end
+  end
+
   def shapes
     variants = @scene.shapes
     palette = @scene.palette

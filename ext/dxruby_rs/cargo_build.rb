@@ -9,10 +9,12 @@ module CargoBuild
   ROOT = File.expand_path("../..", __dir__)
   HOST = RbConfig::CONFIG["host_os"]
   LIBRARY = case HOST
-            when /mingw|mswin/ then "dxruby_rs.dll"
-            when /darwin/ then "libdxruby_rs.dylib"
-            else "libdxruby_rs.so"
+            when /mingw|mswin/ then "%s.dll"
+            when /darwin/ then "lib%s.dylib"
+            else "lib%s.so"
             end
+  # These link system libraries that a server may lack, so the extension loads them only on first use.
+  DEVICE_CRATES = %w[pads].freeze
 
   class << self
     # What any cargo command needs to build against this Ruby.
@@ -23,14 +25,21 @@ module CargoBuild
 
     def compile(into:, target_dir: ENV.fetch("CARGO_TARGET_DIR", "#{ROOT}/target"))
       # Ruby's symbols are found when it loads the extension.
-      link = HOST.include?("darwin") ? %w[-- -C link-arg=-Wl,-undefined,dynamic_lookup] : []
-      system(environment, "cargo", "rustc", "--release", "--locked", "--package", "dxruby_rs",
-             "--manifest-path", "#{ROOT}/Cargo.toml", "--target-dir", target_dir, *link, exception: true)
-      extension = File.join(into, "dxruby_rs.#{RbConfig::CONFIG["DLEXT"]}")
+      flags = HOST.include?("darwin") ? { "RUSTFLAGS" => "-C link-arg=-Wl,-undefined,dynamic_lookup" } : {}
+      system(environment.merge(flags), "cargo", "build", "--release", "--locked", "--workspace",
+             "--manifest-path", "#{ROOT}/Cargo.toml", "--target-dir", target_dir, exception: true)
       FileUtils.mkdir_p(into)
-      # Writing over the file would crash a program that has it loaded.
-      FileUtils.rm_f(extension)
-      FileUtils.cp(File.join(target_dir, "release", LIBRARY), extension)
+      products.each do |built, name|
+        # Writing over the file would crash a program that has it loaded.
+        FileUtils.rm_f(File.join(into, name))
+        FileUtils.cp(File.join(target_dir, "release", built), File.join(into, name))
+      end
+    end
+
+    # Cargo's name for each library, and the gem's.
+    def products
+      devices = DEVICE_CRATES.map { format(LIBRARY, "dxruby_rs_#{_1}") }
+      devices.zip(devices) << [format(LIBRARY, "dxruby_rs"), "dxruby_rs.#{RbConfig::CONFIG["DLEXT"]}"]
     end
 
     # Leaves no build files behind, unless the user has named a place for them.

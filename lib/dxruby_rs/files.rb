@@ -3,7 +3,14 @@
 module DXRubyRS
   # Finds, reads and writes files for programs that were written on Windows.
   module Files
+    EXTENSION = "dxruby_rs/dxruby_rs"
+
     class << self
+      # The bundled fonts, and the libraries that lie beside the extension.
+      def own_folders
+        [File.expand_path("../../fonts", __dir__), File.dirname($LOAD_PATH.resolve_feature_path(EXTENSION).last)]
+      end
+
       def read(path)
         reporting("load", path) { File.binread(locate(path)) }
       end

@@ -13,3 +13,6 @@ Naming/MethodParameterName: { Enabled: false }
 Security/MarshalLoad: { Enabled: false }
 Style/MutableConstant: { Enabled: false }
 Style/SymbolArray: { Enabled: false }
+Naming/BlockForwarding: { Enabled: false }
+Style/HashExcept: { Enabled: false }
+Style/HashSyntax: { Enabled: false }

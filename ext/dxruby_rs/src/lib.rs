@@ -1,9 +1,12 @@
 //! The Ruby binding: converts arguments, marks values and maps errors. It draws nothing itself.
 
 mod engine;
+mod font;
 mod image;
+mod input;
 mod render_target;
 mod ruby;
+mod window;
 
 use magnus::Ruby;
 
@@ -13,5 +16,8 @@ fn init(ruby: &Ruby) -> Result<(), magnus::Error> {
     ruby::init(ruby, dxruby)?;
     engine::init(ruby)?;
     image::init(ruby, dxruby)?;
-    render_target::init(ruby, dxruby)
+    font::init(ruby, dxruby)?;
+    render_target::init(ruby, dxruby)?;
+    window::init(ruby, dxruby)?;
+    input::init(ruby, dxruby)
 }

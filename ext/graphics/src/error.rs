@@ -16,6 +16,8 @@ pub enum Error {
     Disposed,
     #[error("{0}")]
     Codec(String),
+    #[error("{0}")]
+    Font(String),
     #[error("DXRUBY_RENDERER must be auto, gpu or cpu, not {0:?}")]
     UnknownRenderer(String),
     #[error(

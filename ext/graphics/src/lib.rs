@@ -9,9 +9,10 @@ pub mod image;
 mod rect;
 mod simd;
 mod target;
+pub mod text;
 
 pub use color::Color;
 pub use error::{Error, Result};
-pub use gpu::Readback;
+pub use gpu::{Readback, WindowHandle};
 pub use rect::{Rect, Size};
-pub use target::{Graphics, Reading, RendererChoice, RendererKind, Source, Stats, Update};
+pub use target::{Graphics, Presented, Reading, RendererChoice, RendererKind, Source, Stats, Update};

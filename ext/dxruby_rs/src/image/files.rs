@@ -22,7 +22,7 @@ fn load_from_memory(call: Call) -> Result<Obj<Image>> {
 }
 
 /// The `FORMAT_*` that was given, else the one that the extension names, else PNG.
-fn format_for(path: Path, given: Option<i32>) -> Result<Format> {
+pub fn format_for(path: Path, given: Option<i32>) -> Result<Format> {
     let name = path.name()?.to_ascii_lowercase();
     match (given, name.rsplit_once('.').map(|(_, extension)| extension)) {
         (Some(0), _) | (None, Some("bmp")) => Ok(Format::Bmp),

@@ -1,12 +1,14 @@
-//! Edges and shadows.
+//! Text, edges and shadows on an image.
 
 use graphics::Color;
 use graphics::image::{Edge, Lettering, Shadow};
-use magnus::RClass;
+use graphics::text::Font;
 use magnus::typed_data::Obj;
+use magnus::{RClass, Value};
 
 use super::Image;
-use crate::ruby::{Call, Key, Options, Result, methods};
+use crate::font::fonts;
+use crate::ruby::{Call, Key, Options, Result, Text, methods, raw};
 
 /// `height` is that of the text, which sets the default distance of its shadow.
 pub fn lettering(options: &Options, height: i32) -> Result<Lettering> {
@@ -38,6 +40,32 @@ fn effect_image_font(call: Call) -> Result<Obj<Image>> {
     Ok(Image::wrap(image.read(|glyph| lettering.apply_to(glyph))??))
 }
 
+pub fn is_smooth(options: &Options) -> bool {
+    raw::is_nil(options.value(Key::Aa)) || options.flag(Key::Aa)
+}
+
+/// `style` reads the last argument, given the font.
+fn write(call: Call, style: impl FnOnce(&Font) -> Result<(Lettering, bool)>) -> Result<Value> {
+    let (at, text, font) = (call.pair(0, ["x", "y"])?, call.get::<Text>(2, "string")?, call.get(3, "font")?);
+    let (lettering, smooth) = style(&font)?;
+    call.receiver::<Image>()?
+        .edit(|image| text.with(|text| fonts().paint(image, at, &font, text, &lettering, smooth)))?;
+    Ok(call.this)
+}
+
+fn draw_font(call: Call) -> Result<Value> {
+    write(call, |_| Ok((Lettering { color: call.get_or(4, "color", Color::WHITE)?, edge: None, shadow: None }, true)))
+}
+
+fn draw_font_ex(call: Call) -> Result<Value> {
+    let options = call.get(4, "options")?;
+    write(call, |font| Ok((lettering(&options, font.size)?, is_smooth(&options))))
+}
+
 pub fn init(class: RClass) {
-    methods!(class, "effect_image_font" 0..=1 => effect_image_font);
+    methods!(class,
+        "effect_image_font" 0..=1 => effect_image_font,
+        "draw_font" 4..=5 => draw_font,
+        "draw_font_ex" 4..=5 => draw_font_ex,
+    );
 }

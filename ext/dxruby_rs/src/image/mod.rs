@@ -1,8 +1,8 @@
 //! `DXRuby::Image`: its life cycle, and the making of new images.
 
 mod editing;
-mod files;
-mod lettering;
+pub mod files;
+pub mod lettering;
 mod noise;
 
 use std::cell::Ref;
@@ -10,6 +10,7 @@ use std::cell::Ref;
 use graphics::image::{Bitmap, View, ViewMut};
 use graphics::{Color, Rect, Size, Source};
 use magnus::typed_data::Obj;
+use magnus::value::Lazy;
 use magnus::{Class, DataTypeFunctions, Module, Object, RArray, RModule, Ruby, TypedData, Value};
 
 use crate::engine::{graphics, report_memory};
@@ -114,6 +115,23 @@ fn dispose(call: Call) -> Result<Value> {
     Ok(call.this)
 }
 
+static DELAYED: Lazy<RArray> = Lazy::new(Ruby::ary_new);
+
+fn delayed_dispose(call: Call) -> Result<Value> {
+    call.receiver::<Image>()?.size()?;
+    ruby().get_inner(&DELAYED).push(call.this)?;
+    Ok(call.this)
+}
+
+/// Ends the frame for the images that were given `delayed_dispose`.
+pub fn dispose_delayed() -> Result<()> {
+    let delayed = ruby().get_inner(&DELAYED);
+    for image in Array::from(delayed).iter() {
+        Image::of(image, "a delayed image")?.source.take();
+    }
+    Ok(delayed.clear()?)
+}
+
 /// The optional x, y, width and height that `slice` and `load` take.
 struct Crop(Option<([i32; 2], [Option<i32>; 2])>);
 
@@ -175,6 +193,7 @@ pub fn init(ruby: &Ruby, dxruby: RModule) -> std::result::Result<(), magnus::Err
         "initialize" 2..=3 => initialize,
         "initialize_copy" 1..=1 => initialize_copy,
         "dispose" 0..=0 => dispose,
+        "delayed_dispose" 0..=0 => delayed_dispose,
         "disposed?" 0..=0 => |call| Ok(call.receiver::<Image>()?.source.borrow().is_none()),
         "width" 0..=0 => |call| Ok(call.receiver::<Image>()?.size()?.width),
         "height" 0..=0 => |call| Ok(call.receiver::<Image>()?.size()?.height),

@@ -8,7 +8,7 @@ use graphics::image::Point;
 use graphics::{Size, Source};
 use magnus::{RClass, Value};
 
-use super::{RenderTarget, tile_map};
+use super::{RenderTarget, text, tile_map};
 use crate::image::Image;
 use crate::ruby::{Call, Channels, Error, FromArg, Key, Options, Result, methods, raw};
 
@@ -144,7 +144,8 @@ fn draw_plain(call: Call, paint: Paint, z_index: usize) -> Result<Value> {
 /// before. That also proves the target alive, since disposing it replaces its queue.
 #[inline(always)]
 fn draw_plain_quickly(call: Call, paint: Paint, z_index: usize) -> Option<()> {
-    let (target, image) = (RenderTarget::of_receiver(call.this)?, raw::data::<Image>(call.args[2])?);
+    let (target, image) =
+        (raw::data(call.this).or_else(RenderTarget::screen_if_made)?, raw::data::<Image>(call.args[2])?);
     let at = target.less_origin([raw::immediate_int(call.args[0])?, raw::immediate_int(call.args[1])?]);
     let z = call.args.get(z_index).map_or(Some(0.0), |&z| raw::immediate_number(z))? as f32;
     let source = image.source.try_borrow().ok()?;
@@ -154,7 +155,7 @@ fn draw_plain_quickly(call: Call, paint: Paint, z_index: usize) -> Option<()> {
 #[cold]
 #[inline(never)]
 fn draw_plain_in_general(call: Call, paint: Paint, z_index: usize) -> Result<Value> {
-    let (target, at) = (RenderTarget::called(call)?, call.pair(0, XY)?);
+    let (target, at) = (RenderTarget::called(call), call.pair(0, XY)?);
     let (z, picture) = (call.get_or(z_index, "z", 0.0)?, call.get(2, "image")?);
     target.reserve(picture, |queue, source| queue.image(target.less_origin(at), source, paint, z))?;
     Ok(call.this)
@@ -163,7 +164,7 @@ fn draw_plain_in_general(call: Call, paint: Paint, z_index: usize) -> Result<Val
 /// The centre and z follow from argument `first` on.
 #[inline(always)]
 fn draw_around_centre(call: Call, scale: Vec2, degrees: f32, first: usize) -> Result<Value> {
-    let (target, at) = (RenderTarget::called(call)?, call.pair(0, XY)?);
+    let (target, at) = (RenderTarget::called(call), call.pair(0, XY)?);
     let (centre, z) = (call.pair(first, ["center_x", "center_y"])?, call.get_or(first + 2, "z", 0.0)?);
     let picture: Picture = call.get(2, "image")?;
     let Size { width, height } = picture.size()?;
@@ -177,7 +178,7 @@ fn draw_around_centre(call: Call, scale: Vec2, degrees: f32, first: usize) -> Re
 }
 
 fn draw_ex(call: Call) -> Result<Value> {
-    let (target, position) = (RenderTarget::called(call)?, Vec2::from(call.pair::<f32>(0, XY)?));
+    let (target, position) = (RenderTarget::called(call), Vec2::from(call.pair::<f32>(0, XY)?));
     let placement = Placement::from_options(&call.get(3, "options")?)?;
     let picture: Picture = call.get(2, "image")?;
     let transform = placement.transform(picture.size()?.as_vec2() / 2.0);
@@ -187,7 +188,7 @@ fn draw_ex(call: Call) -> Result<Value> {
 }
 
 fn draw_morph(call: Call) -> Result<Value> {
-    let target = RenderTarget::called(call)?;
+    let target = RenderTarget::called(call);
     let corner =
         |index: usize, names| call.pair::<f32>(2 * index, names).map(|corner| Vec2::from(corner) - target.origin());
     let corners =
@@ -207,7 +208,7 @@ fn draw_morph(call: Call) -> Result<Value> {
 /// The colour and z follow from argument `first` on.
 #[inline(always)]
 fn draw_shape(call: Call, first: usize, shape: impl FnOnce(&RenderTarget, Point) -> Result<Shape>) -> Result<Value> {
-    let target = RenderTarget::called(call)?;
+    let target = RenderTarget::called(call);
     let at = target.less_origin(call.pair(0, XY)?);
     let (shape, color, z) = (shape(target, at)?, call.get(first, "color")?, call.get_or(first + 1, "z", 0.0)?);
     target.pending()?.queue.shape(at, shape, color, z)?;
@@ -231,6 +232,8 @@ pub fn init(owner: RClass) {
         "draw_shader" 4..=5 => |call| Err::<Value, _>(not_a_shader(call.args[3])),
         "draw_morph" 9..=10 => draw_morph,
         "draw_tile" 8..=9 => tile_map::draw_tile,
+        "draw_font" 4..=5 => text::draw_font,
+        "draw_font_ex" 4..=5 => text::draw_font_ex,
         "draw_pixel" 3..=4 => |call| draw_shape(call, 2, |_, to| Ok(Shape::Line { to })),
         "draw_line" 5..=6 => |call| draw_between(call, |to| Shape::Line { to }),
         "draw_box" 5..=6 => |call| draw_between(call, |to| Shape::Box { to }),

@@ -3,6 +3,8 @@
 mod drawing;
 mod pending;
 mod regeneration;
+mod screen;
+mod text;
 mod tile_map;
 mod updating;
 
@@ -11,10 +13,10 @@ use std::cell::{Cell, Ref, RefMut};
 use graphics::draw::{Filter, Filters};
 use graphics::{Color, Size, Source};
 use magnus::value::Opaque;
-use magnus::{Class, DataTypeFunctions, Module, RArray, RModule, Ruby, TypedData, Value, gc};
+use magnus::{Class, DataTypeFunctions, Module, RArray, RClass, RModule, Ruby, TypedData, Value, gc};
 
 use crate::engine::{graphics, report_memory, surviving_loss};
-use crate::ruby::{Call, Error, GvlCell, Receiver, Result, methods, raw, ruby};
+use crate::ruby::{Call, Error, FromArg, GvlCell, Receiver, Result, methods, raw, ruby};
 use pending::Pending;
 pub use regeneration::regenerate_all;
 
@@ -72,19 +74,14 @@ impl Receiver for RenderTarget {
 }
 
 impl RenderTarget {
-    /// The target that a method was called on.
+    /// The target that a method was called on. `Window`, which shares these methods, stands for the screen.
     #[inline(always)]
-    fn called(call: Call<'_>) -> Result<&Self> {
-        Self::of_receiver(call.this).ok_or_else(|| Error::wrong_type("the receiver", Self::DESCRIPTION, call.this))
+    fn called(call: Call<'_>) -> &Self {
+        raw::data(call.this).unwrap_or_else(|| Self::screen())
     }
 
     #[inline(always)]
-    fn of_receiver<'a>(this: Value) -> Option<&'a Self> {
-        raw::data(this)
-    }
-
-    #[inline(always)]
-    fn source(&self) -> Result<Ref<'_, Source>> {
+    pub fn source(&self) -> Result<Ref<'_, Source>> {
         Ref::filter_map(self.source.borrow(), Option::as_ref).map_err(|_| Error::disposed("RenderTarget"))
     }
 
@@ -95,7 +92,7 @@ impl RenderTarget {
 
     /// The way to the queue for anything that a disposed target must refuse.
     #[inline(always)]
-    fn pending(&self) -> Result<RefMut<'_, Pending>> {
+    pub fn pending(&self) -> Result<RefMut<'_, Pending>> {
         self.source()?;
         Ok(self.pending.borrow_mut())
     }
@@ -118,7 +115,7 @@ fn size_argument(call: Call) -> Result<Size> {
 
 fn initialize(call: Call) -> Result<Value> {
     let (target, size, bgcolor) =
-        (RenderTarget::called(call)?, size_argument(call)?, call.get_or(2, "bgcolor", Color::CLEAR)?);
+        (RenderTarget::called(call), size_argument(call)?, call.get_or(2, "bgcolor", Color::CLEAR)?);
     target.source.replace(Some(graphics().create_target(size, bgcolor)));
     target.settings.set(Settings { bgcolor, ..Settings::default() });
     target.start_afresh();
@@ -126,7 +123,7 @@ fn initialize(call: Call) -> Result<Value> {
 }
 
 fn initialize_copy(call: Call) -> Result<Value> {
-    let (copy, original) = (RenderTarget::called(call)?, RenderTarget::of(call.args[0], "the original")?);
+    let (copy, original) = (RenderTarget::called(call), RenderTarget::of(call.args[0], "the original")?);
     let source = surviving_loss(|| Ok(graphics().copy_target(&*original.source()?)))?;
     let pending = original.pending.borrow().clone();
     copy.source.replace(Some(source));
@@ -139,7 +136,7 @@ fn initialize_copy(call: Call) -> Result<Value> {
 }
 
 fn resize(call: Call) -> Result<Value> {
-    let (target, size) = (RenderTarget::called(call)?, size_argument(call)?);
+    let (target, size) = (RenderTarget::called(call), size_argument(call)?);
     let bgcolor = target.settings()?.bgcolor;
     if let Some(source) = target.source.borrow_mut().as_mut() {
         graphics().resize_target(source, size, bgcolor);
@@ -149,7 +146,7 @@ fn resize(call: Call) -> Result<Value> {
 }
 
 fn dispose(call: Call) -> Result<()> {
-    let target = RenderTarget::called(call)?;
+    let target = RenderTarget::called(call);
     target.source.take().ok_or_else(|| Error::disposed("RenderTarget"))?;
     target.pending.take();
     target.regenerate_proc.take();
@@ -158,15 +155,11 @@ fn dispose(call: Call) -> Result<()> {
 }
 
 fn setting<T>(call: Call, read: impl FnOnce(Settings) -> T) -> Result<T> {
-    RenderTarget::called(call)?.settings().map(read)
+    RenderTarget::called(call).settings().map(read)
 }
 
-fn assign<T: crate::ruby::FromArg>(
-    call: Call,
-    name: &str,
-    field: impl FnOnce(&mut Settings) -> &mut T,
-) -> Result<Value> {
-    let (target, value) = (RenderTarget::called(call)?, call.get(0, name)?);
+fn assign<T: FromArg>(call: Call, name: &str, field: impl FnOnce(&mut Settings) -> &mut T) -> Result<Value> {
+    let (target, value) = (RenderTarget::called(call), call.get(0, name)?);
     let mut settings = target.settings()?;
     *field(&mut settings) = value;
     target.settings.set(settings);
@@ -184,8 +177,23 @@ fn bgcolor(call: Call) -> Result<RArray> {
 }
 
 fn on_queue(call: Call, change: impl FnOnce(&mut Pending)) -> Result<Value> {
-    change(&mut *RenderTarget::called(call)?.pending()?);
+    change(&mut *RenderTarget::called(call).pending()?);
     Ok(call.this)
+}
+
+/// What `RenderTarget` and `Window` have in common.
+pub fn define_drawing(owner: RClass) {
+    drawing::init(owner);
+    methods!(owner,
+        "ox" 0..=0 => |call| setting(call, |settings| settings.origin[0]),
+        "oy" 0..=0 => |call| setting(call, |settings| settings.origin[1]),
+        "ox=" 1..=1 => |call| assign(call, "ox", |settings| &mut settings.origin[0]),
+        "oy=" 1..=1 => |call| assign(call, "oy", |settings| &mut settings.origin[1]),
+        "min_filter" 0..=0 => |call| setting(call, |settings| settings.filters[0]),
+        "mag_filter" 0..=0 => |call| setting(call, |settings| settings.filters[1]),
+        "min_filter=" 1..=1 => |call| assign_filter(call, 0),
+        "mag_filter=" 1..=1 => |call| assign_filter(call, 1),
+    );
 }
 
 pub fn init(ruby: &Ruby, dxruby: RModule) -> std::result::Result<(), magnus::Error> {
@@ -196,23 +204,15 @@ pub fn init(ruby: &Ruby, dxruby: RModule) -> std::result::Result<(), magnus::Err
         "initialize_copy" 1..=1 => initialize_copy,
         "resize" 2..=2 => resize,
         "dispose" 0..=0 => dispose,
-        "disposed?" 0..=0 => |call| Ok(RenderTarget::called(call)?.source.borrow().is_none()),
-        "width" 0..=0 => |call| Ok(RenderTarget::called(call)?.size()?.width),
-        "height" 0..=0 => |call| Ok(RenderTarget::called(call)?.size()?.height),
+        "disposed?" 0..=0 => |call| Ok(RenderTarget::called(call).source.borrow().is_none()),
+        "width" 0..=0 => |call| Ok(RenderTarget::called(call).size()?.width),
+        "height" 0..=0 => |call| Ok(RenderTarget::called(call).size()?.height),
         "bgcolor" 0..=0 => bgcolor,
         "bgcolor=" 1..=1 => |call| assign(call, "bgcolor", |settings| &mut settings.bgcolor),
-        "ox" 0..=0 => |call| setting(call, |settings| settings.origin[0]),
-        "oy" 0..=0 => |call| setting(call, |settings| settings.origin[1]),
-        "ox=" 1..=1 => |call| assign(call, "ox", |settings| &mut settings.origin[0]),
-        "oy=" 1..=1 => |call| assign(call, "oy", |settings| &mut settings.origin[1]),
-        "min_filter" 0..=0 => |call| setting(call, |settings| settings.filters[0]),
-        "mag_filter" 0..=0 => |call| setting(call, |settings| settings.filters[1]),
-        "min_filter=" 1..=1 => |call| assign_filter(call, 0),
-        "mag_filter=" 1..=1 => |call| assign_filter(call, 1),
-        "decide" 0..=0 => |call| on_queue(call, |pending| pending.queue.decide()),
+        "decide" 0..=0 => |call| on_queue(call, Pending::decide),
         "discard" 0..=0 => |call| on_queue(call, Pending::discard),
     );
-    drawing::init(class);
+    define_drawing(class);
     updating::init(class);
     regeneration::init(class);
     Ok(())

@@ -6,8 +6,9 @@ use magnus::{Value, gc};
 #[derive(Clone, Default)]
 pub struct Pending {
     pub queue: Queue,
-    /// The owner of each of the queue's sources.
+    /// The Images and RenderTargets among the queue's sources.
     owners: Vec<Value>,
+    decided_owners: usize,
     /// The Array of each of the queue's tile maps.
     pub maps: Vec<Value>,
 }
@@ -19,15 +20,21 @@ impl Pending {
         self.queue.index_of(source, || self.owners.push(owner))
     }
 
+    pub fn decide(&mut self) {
+        self.queue.decide();
+        self.decided_owners = self.owners.len();
+    }
+
     pub fn discard(&mut self) {
         self.queue.discard();
-        self.owners.truncate(self.queue.source_count());
+        self.owners.truncate(self.decided_owners);
         self.maps.truncate(self.queue.grid_count());
     }
 
     pub fn clear(&mut self) {
         self.queue.clear();
         self.owners.clear();
+        self.decided_owners = 0;
         self.maps.clear();
     }
 

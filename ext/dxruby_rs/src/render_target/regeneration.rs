@@ -49,7 +49,7 @@ impl RenderTarget {
 }
 
 fn regenerate_proc(call: Call) -> Result<Option<Value>> {
-    let target = RenderTarget::called(call)?;
+    let target = RenderTarget::called(call);
     target.source()?;
     Ok(target.regenerate_proc.get().map(|callable| ruby().get_inner(callable)))
 }
@@ -59,7 +59,7 @@ fn set_regenerate_proc(call: Call) -> Result<Value> {
     if !callable.is_nil() && !callable.respond_to("call", false)? {
         return Err(Error::wrong_type("regenerate_proc", "callable or nil", callable));
     }
-    RenderTarget::called(call)?.source()?;
+    RenderTarget::called(call).source()?;
     assign(call.this, call.get(0, "regenerate_proc")?)?;
     Ok(callable)
 }

@@ -11,7 +11,7 @@ use crate::ruby::{Call, Error, FromArg, Result, nested, ruby};
 const TILE: &str = "each tile";
 
 pub fn draw_tile(call: Call) -> Result<Value> {
-    let target = RenderTarget::called(call)?;
+    let target = RenderTarget::called(call);
     let (map, images) = (call.get::<Array>(2, "map")?, call.get::<Array>(3, "images")?);
     let (position, start) =
         (call.pair::<Option<i32>>(0, ["x", "y"])?, call.pair::<Option<i32>>(4, ["start_x", "start_y"])?);

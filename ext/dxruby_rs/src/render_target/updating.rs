@@ -53,20 +53,20 @@ impl RenderTarget {
 }
 
 fn to_image(call: Call) -> Result<magnus::typed_data::Obj<Image>> {
-    let target = RenderTarget::called(call)?;
+    let target = RenderTarget::called(call);
     target.update_if_needed()?;
     Ok(Image::wrap(target.picture()?))
 }
 
 fn clear(call: Call) -> Result<magnus::Value> {
-    let target = RenderTarget::called(call)?;
+    let target = RenderTarget::called(call);
     surviving_loss(|| target.render(&Queue::default(), &[], false))?;
     Ok(call.this)
 }
 
 pub fn init(class: RClass) {
     methods!(class,
-        "update" 0..=0 => |call| RenderTarget::called(call)?.update().map(|()| call.this),
+        "update" 0..=0 => |call| RenderTarget::called(call).update().map(|()| call.this),
         "clear" 0..=0 => clear,
         "to_image" 0..=0 => to_image,
     );

@@ -129,6 +129,12 @@ impl Text {
     }
 }
 
+impl FromArg for String {
+    fn from_arg(value: Value, name: &str) -> Result<Self> {
+        Ok(Text::from_arg(value, name)?.with(str::to_owned))
+    }
+}
+
 /// A colour that remembers whether it was given with alpha.
 #[derive(Clone, Copy)]
 pub struct Channels {

@@ -49,3 +49,10 @@ impl From<graphics::Error> for Error {
         Self::dxruby(error)
     }
 }
+
+impl From<platform::Error> for Error {
+    #[cold]
+    fn from(error: platform::Error) -> Self {
+        Self::dxruby(error)
+    }
+}

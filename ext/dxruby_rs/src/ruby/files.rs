@@ -1,11 +1,13 @@
 //! Files are found, read and written by `DXRubyRS::Files`, the same way for every class.
 
 use std::fmt::Display;
+use std::path::PathBuf;
+use std::sync::OnceLock;
 
 use magnus::value::ReprValue;
 use magnus::{RString, Value};
 
-use super::{Error, FromArg, Result, Text, helper, ruby};
+use super::{Error, FromArg, Result, helper, ruby};
 
 /// A String, or anything with `to_path`.
 #[derive(Clone, Copy)]
@@ -20,7 +22,7 @@ impl FromArg for Path {
 
 impl Path {
     pub fn name(self) -> Result<String> {
-        Ok(Text::from_arg(self.0.as_value(), "path")?.with(str::to_owned))
+        String::from_arg(self.0.as_value(), "path")
     }
 
     /// `parse` must not call Ruby. Its error is reported with the file's name.
@@ -41,4 +43,22 @@ impl Path {
 pub fn with_bytes<R>(string: RString, read: impl FnOnce(&[u8]) -> R) -> R {
     // SAFETY: the slice does not outlive `read`, during which no Ruby code runs.
     read(unsafe { string.as_slice() })
+}
+
+/// Where the gem keeps what it loads later.
+pub struct Folders {
+    pub fonts: PathBuf,
+    pub libraries: PathBuf,
+}
+
+static FOLDERS: OnceLock<Folders> = OnceLock::new();
+
+pub fn folders() -> &'static Folders {
+    FOLDERS.get().expect("set on loading")
+}
+
+pub fn init() -> Result<()> {
+    let (fonts, libraries) = helper("Files")?.funcall("own_folders", ())?;
+    FOLDERS.get_or_init(|| Folders { fonts, libraries });
+    Ok(())
 }

@@ -33,5 +33,5 @@ pub fn helper(name: &str) -> Result<RModule> {
 pub fn init(ruby: &Ruby, dxruby: RModule) -> std::result::Result<(), magnus::Error> {
     dxruby.define_error("DXRubyError", ruby.exception_runtime_error())?;
     options::init(ruby);
-    Ok(())
+    files::init().map_err(|Error(error)| error)
 }

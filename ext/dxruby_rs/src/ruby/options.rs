@@ -27,6 +27,7 @@ keys! {
     Dividex "dividex" Dividey "dividey" DivideX "divide_x" DivideY "divide_y"
     Edge "edge" EdgeColor "edge_color" EdgeWidth "edge_width" EdgeLevel "edge_level"
     Shadow "shadow" ShadowColor "shadow_color" ShadowX "shadow_x" ShadowY "shadow_y" ShadowEdge "shadow_edge"
+    Aa "aa" Weight "weight" Italic "italic" AutoFitting "auto_fitting"
 }
 
 static SYMBOLS: [AtomicU64; KEYS.len()] = [const { AtomicU64::new(0) }; KEYS.len()];
@@ -56,6 +57,11 @@ impl Options {
     #[inline(always)]
     pub fn get<T: FromArg>(&self, key: Key) -> Result<Option<T>> {
         FromArg::from_arg(self.0[key as usize], key.name())
+    }
+
+    #[inline(always)]
+    pub fn value(&self, key: Key) -> Value {
+        self.0[key as usize]
     }
 
     /// An option with two spellings, of which the first wins.

@@ -1,3 +1,4 @@
+use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use super::{Blend, Morph, Paint, Shape, TileGrid, Transform};
@@ -39,6 +40,7 @@ struct Mark {
     sources: usize,
     grids: usize,
     tiles: usize,
+    kept: usize,
 }
 
 /// The draws reserved on one target, in call order.
@@ -50,14 +52,18 @@ pub struct Queue {
     /// Each with the start of its tiles in `tiles`.
     pub(super) grids: Vec<(TileGrid, usize)>,
     pub(super) tiles: Vec<SourceIndex>,
+    kept: Vec<Arc<Source>>,
     decided: Mark,
     overwrites_alpha: bool,
     epoch: u64,
 }
 
+/// An epoch leaves this many low bits free for an index: room for `MAX_DRAWS` images and as many tiles.
+const INDEX_BITS: u32 = 25;
+
 fn new_epoch() -> u64 {
     static LAST: AtomicU64 = AtomicU64::new(0);
-    LAST.fetch_add(1, Ordering::Relaxed) + 1
+    (LAST.fetch_add(1, Ordering::Relaxed) + 1) << INDEX_BITS
 }
 
 impl Default for Queue {
@@ -68,6 +74,7 @@ impl Default for Queue {
             sources: Vec::new(),
             grids: Vec::new(),
             tiles: Vec::new(),
+            kept: Vec::new(),
             decided: Mark::default(),
             overwrites_alpha: false,
             epoch: new_epoch(),
@@ -83,6 +90,7 @@ impl Clone for Queue {
             sources: self.sources.clone(),
             grids: self.grids.clone(),
             tiles: self.tiles.clone(),
+            kept: self.kept.clone(),
             epoch: new_epoch(),
             ..*self
         }
@@ -109,10 +117,6 @@ impl Queue {
         self.overwrites_alpha
     }
 
-    pub fn source_count(&self) -> usize {
-        self.sources.len()
-    }
-
     pub fn grid_count(&self) -> usize {
         self.grids.len()
     }
@@ -124,10 +128,25 @@ impl Queue {
     /// Enters `source` in the table; `on_entry` runs if it was not known to be there.
     #[inline]
     pub fn index_of(&mut self, source: &Source, on_entry: impl FnOnce()) -> SourceIndex {
-        match source.last_queued.get() {
-            (epoch, index) if epoch == self.epoch => index,
-            _ => self.enter(source, on_entry),
+        match self.known_index(source) {
+            Some(index) => index,
+            None => self.enter(source, on_entry),
         }
+    }
+
+    /// `index_of` for a source that has no other owner to keep it alive.
+    #[inline]
+    pub fn keep(&mut self, source: &Arc<Source>) -> SourceIndex {
+        self.known_index(source).unwrap_or_else(|| {
+            self.kept.push(source.clone());
+            self.enter(source, || {})
+        })
+    }
+
+    #[inline(always)]
+    fn known_index(&self, source: &Source) -> Option<SourceIndex> {
+        let index = source.last_queued.load(Ordering::Relaxed) ^ self.epoch;
+        (index < 1 << INDEX_BITS).then_some(SourceIndex(index as u32))
     }
 
     #[cold]
@@ -136,7 +155,7 @@ impl Queue {
         on_entry();
         let index = SourceIndex(self.sources.len() as u32);
         self.sources.push(source.id);
-        source.last_queued.set((self.epoch, index));
+        source.last_queued.store(self.epoch | u64::from(index.0), Ordering::Relaxed);
         index
     }
 
@@ -148,9 +167,8 @@ impl Queue {
     /// `image` for a source that is in the table already, if there is room. It calls nothing.
     #[inline(always)]
     pub fn image_again(&mut self, at: Point, source: &Source, paint: Paint, z: f32) -> Option<()> {
-        let (epoch, index) = source.last_queued.get();
-        let has_room = self.reservations.len() < self.reservations.capacity();
-        if epoch == self.epoch && has_room { self.image(at, index, paint, z).ok() } else { None }
+        let (index, has_room) = (self.known_index(source)?, self.reservations.len() < self.reservations.capacity());
+        if has_room { self.image(at, index, paint, z).ok() } else { None }
     }
 
     #[inline]
@@ -203,6 +221,7 @@ impl Queue {
             sources: self.sources.len(),
             grids: self.grids.len(),
             tiles: self.tiles.len(),
+            kept: self.kept.len(),
         };
     }
 
@@ -213,6 +232,7 @@ impl Queue {
         self.sources.truncate(self.decided.sources);
         self.grids.truncate(self.decided.grids);
         self.tiles.truncate(self.decided.tiles);
+        self.kept.truncate(self.decided.kept);
         self.epoch = new_epoch();
     }
 

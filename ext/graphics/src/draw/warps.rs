@@ -1,6 +1,6 @@
 //! Scaled, turned and morphed draws.
 
-use glam::{Vec2, vec2};
+use glam::{IVec2, Vec2, vec2};
 
 use super::{Builder, Filter, Paint, Quad, SourceIndex, Warp};
 use crate::image::Point;
@@ -24,8 +24,15 @@ pub struct Transform {
 impl Transform {
     pub const IDENTITY: Self = Self { scale: Vec2::ONE, degrees: 0.0, centre: Vec2::ZERO, offset: [0, 0] };
 
+    /// Where a point of the whole lands.
     #[inline]
-    pub(super) fn as_shift(&self) -> Option<Point> {
+    pub(crate) fn mapping(self) -> impl Fn(Vec2) -> Vec2 {
+        let turn = Vec2::from_angle((self.degrees % 360.0).to_radians());
+        move |point| self.centre + turn.rotate(self.scale * (point - self.centre))
+    }
+
+    #[inline]
+    pub(crate) fn as_shift(&self) -> Option<Point> {
         (self.scale == Vec2::ONE && self.degrees == 0.0).then_some(self.offset)
     }
 }
@@ -57,11 +64,9 @@ pub(super) fn snap(point: Vec2) -> Vec2 {
 impl Builder<'_> {
     pub(super) fn transformed(&mut self, at: Point, source: SourceIndex, transform: Transform, paint: Paint) {
         let rect = self.sources[source.0 as usize].rect;
-        let (size, turn) = (rect.size.as_vec2(), Vec2::from_angle((transform.degrees % 360.0).to_radians()));
-        let [at, offset] = [at, transform.offset].map(|[x, y]| vec2(x as f32, y as f32));
-        let place = |point: Vec2| {
-            snap(at + transform.centre + turn.rotate(transform.scale * (offset + point - transform.centre)))
-        };
+        let (size, mapping) = (rect.size.as_vec2(), transform.mapping());
+        let [at, offset] = [at, transform.offset].map(|point| IVec2::from(point).as_vec2());
+        let place = |point: Vec2| snap(at + mapping(offset + point));
         let [first, across, down] = [Vec2::ZERO, size * Vec2::X, size * Vec2::Y].map(place);
         let on_whole_pixels = [first, across, down].iter().all(|corner| corner.as_ivec2().as_vec2() == *corner);
         let upright = first.x == across.x || first.y == across.y;

@@ -14,6 +14,8 @@ struct Health {
 
 #[derive(Clone)]
 pub struct Device {
+    pub instance: wgpu::Instance,
+    pub adapter: wgpu::Adapter,
     pub raw: wgpu::Device,
     pub queue: wgpu::Queue,
     pub max_side: u32,
@@ -51,7 +53,15 @@ impl Device {
         raw.on_uncaptured_error(Arc::new(move |error: wgpu::Error| {
             on_error.error.lock().unwrap_or_else(PoisonError::into_inner).get_or_insert_with(|| error.to_string());
         }));
-        Ok(Self { raw, queue, max_side: limits.max_texture_dimension_2d, process: std::process::id(), health })
+        Ok(Self {
+            instance,
+            adapter,
+            raw,
+            queue,
+            max_side: limits.max_texture_dimension_2d,
+            process: std::process::id(),
+            health,
+        })
     }
 
     pub fn encoder(&self) -> wgpu::CommandEncoder {

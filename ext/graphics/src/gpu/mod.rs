@@ -6,8 +6,10 @@ mod device;
 mod pipelines;
 mod readback;
 mod residents;
+mod surface;
 
 use std::collections::VecDeque;
+use std::sync::Arc;
 
 use crate::draw::Pass;
 use crate::target::{Renderer, TextureId, Textures};
@@ -17,6 +19,8 @@ use device::Device;
 use pipelines::Pipelines;
 pub use readback::Readback;
 use residents::Residents;
+use surface::Surface;
+pub use surface::WindowHandle;
 
 /// The layout of `Color`, and the fastest on software adapters.
 const FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Bgra8Unorm;
@@ -27,6 +31,8 @@ const UPDATES_IN_FLIGHT: usize = 128;
 const INSTANCES_PER_BUFFER: usize = 1 << 20;
 
 pub(crate) struct Gpu {
+    /// `Some(None)` if the adapter cannot draw to the window.
+    surface: Option<Option<Surface>>,
     device: Device,
     pipelines: Pipelines,
     residents: Residents,
@@ -39,7 +45,14 @@ impl Gpu {
         let device = Device::open(allow_software)?;
         let pipelines = Pipelines::new(&device);
         let residents = Residents::new(&device, &pipelines);
-        Ok(Self { device, pipelines, residents, instance_buffers: Vec::new(), in_flight: VecDeque::new() })
+        Ok(Self {
+            surface: None,
+            device,
+            pipelines,
+            residents,
+            instance_buffers: Vec::new(),
+            in_flight: VecDeque::new(),
+        })
     }
 
     pub fn check(&self) -> Result<()> {
@@ -52,6 +65,21 @@ impl Gpu {
 
     pub fn is_inherited(&self) -> bool {
         self.device.process != std::process::id()
+    }
+
+    /// Shows a prepared target of the window's size. False if this adapter cannot draw to that window.
+    pub fn present(&mut self, window: Arc<dyn WindowHandle>, frame: TextureId) -> Result<bool> {
+        let Some(surface) = self.surface.get_or_insert_with(|| Surface::new(&self.device, window)) else {
+            return Ok(false);
+        };
+        if !surface.show(&self.device, self.residents.view(frame))? {
+            self.surface = None;
+        }
+        Ok(true)
+    }
+
+    pub fn release_window(&mut self) {
+        self.surface = None;
     }
 
     fn wait_for_room(&mut self, target: TextureId) {

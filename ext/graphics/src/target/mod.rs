@@ -1,6 +1,7 @@
 //! The life cycle of images and targets, and the renderer that they share.
 
 mod images;
+mod presenting;
 mod registry;
 mod renderer;
 mod source;
@@ -11,6 +12,7 @@ use std::sync::mpsc::{Receiver, Sender, channel};
 
 use slotmap::SlotMap;
 
+pub use presenting::Presented;
 use registry::Registry;
 pub(crate) use renderer::Renderer;
 pub use renderer::{RendererChoice, RendererKind};

@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 
 use slotmap::SecondaryMap;
 
-use super::{Graphics, TextureId};
+use super::{Graphics, Source, TextureId};
 use crate::cpu::Cpu;
 use crate::gpu::Readback;
 use crate::image::Bitmap;
@@ -24,6 +24,7 @@ struct LiveTarget {
     changed_in_frame: u64,
     last_copy: Instant,
     copying: Option<Readback>,
+    wants_copies: bool,
 }
 
 pub(super) struct Registry {
@@ -51,6 +52,7 @@ impl Registry {
             changed_in_frame: self.frame,
             last_copy: Instant::now(),
             copying: None,
+            wants_copies: true,
         };
         self.targets.insert(id, target);
     }
@@ -80,6 +82,11 @@ impl Registry {
 }
 
 impl Graphics {
+    /// For a target that is redrawn in every frame anyway. It lasts until the target is resized.
+    pub fn keep_no_copies(&mut self, target: &Source) {
+        self.registry.targets[self.sources[target.id].texture].wants_copies = false;
+    }
+
     /// Collects the copies that have arrived, and starts those that are due.
     pub fn end_frame(&mut self) -> Result<()> {
         self.release_dropped();
@@ -92,7 +99,8 @@ impl Graphics {
             let mut due = memory::ArenaVec::new_in(arena);
             due.extend(self.registry.targets.iter().filter_map(|(id, target)| {
                 let ripe = target.changed_in_frame < frame || now - target.last_copy > COPY_INTERVAL;
-                (ripe && target.copied != target.version && target.copying.is_none()).then_some(id)
+                (ripe && target.wants_copies && target.copied != target.version && target.copying.is_none())
+                    .then_some(id)
             }));
             due.into_iter().try_for_each(|id| {
                 self.registry.targets[id].copying = self.start_copy(id)?;

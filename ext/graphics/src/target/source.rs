@@ -1,10 +1,9 @@
-use std::cell::Cell;
+use std::sync::atomic::AtomicU64;
 use std::sync::mpsc::Sender;
 
 use slotmap::new_key_type;
 
 use super::{Graphics, Texture, TextureId};
-use crate::draw::SourceIndex;
 use crate::{Rect, Size};
 
 new_key_type! { pub(crate) struct SourceId; }
@@ -13,12 +12,15 @@ new_key_type! { pub(crate) struct SourceId; }
 pub struct Source {
     pub(crate) id: SourceId,
     pub(super) size: Size,
-    /// The epoch of the queue that last entered this source, and its index there.
-    pub(crate) last_queued: Cell<(u64, SourceIndex)>,
+    /// The epoch of the queue that last entered this source, and its index there; see `Queue::known_index`.
+    pub(crate) last_queued: AtomicU64,
     dropped: Sender<SourceId>,
 }
 
 impl Source {
+    /// About what an image costs beyond its pixels.
+    pub(crate) const OVERHEAD_BYTES: usize = 256;
+
     #[inline]
     pub fn size(&self) -> Size {
         self.size
@@ -49,7 +51,7 @@ impl Graphics {
     pub(super) fn add_source(&mut self, texture: TextureId, rect: Rect) -> Source {
         self.textures[texture].users += 1;
         let id = self.sources.insert(SourceEntry { texture, rect, opaque: None });
-        Source { id, size: rect.size, last_queued: Cell::default(), dropped: self.dropped.0.clone() }
+        Source { id, size: rect.size, last_queued: AtomicU64::new(0), dropped: self.dropped.0.clone() }
     }
 
     /// Frees what dropped `Source`s held.

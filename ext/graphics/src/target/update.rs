@@ -108,7 +108,7 @@ impl Graphics {
         Ok(pixels)
     }
 
-    fn render(&mut self, pass: &Pass) -> Result<usize> {
+    pub(super) fn render(&mut self, pass: &Pass) -> Result<usize> {
         let (draw_calls, on_device) =
             self.with_renderer(|renderer, textures| Ok((renderer.render(pass, textures)?, renderer.gpu().is_some())))?;
         let texture = &mut self.textures[pass.target];
@@ -121,7 +121,7 @@ impl Graphics {
         Ok(draw_calls)
     }
 
-    fn place(&mut self, id: SourceId) -> Result<Placed> {
+    pub(super) fn place(&mut self, id: SourceId) -> Result<Placed> {
         let entry = self.sources.get_mut(id).ok_or(Error::Disposed)?;
         let texture = &self.textures[entry.texture];
         let sheet = texture.pixels.as_ref().filter(|_| !texture.is_target);

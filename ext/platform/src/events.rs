@@ -1,0 +1,110 @@
+//! Folding the window's events into the next frame's snapshot.
+
+use winit::application::ApplicationHandler;
+use winit::event::{Ime, KeyEvent, MouseButton, MouseScrollDelta, WindowEvent};
+use winit::event_loop::ActiveEventLoop;
+use winit::keyboard::PhysicalKey;
+use winit::window::WindowId;
+
+use crate::input::{Composition, Snapshot};
+use crate::keymap::direct_input_code;
+
+const WHEEL_NOTCH: f64 = 120.0;
+/// What a touchpad scrolls for one notch of a wheel.
+const PIXELS_PER_NOTCH: f64 = 40.0;
+
+#[derive(Default)]
+pub struct Events {
+    /// Late events of a window that has been closed are ignored.
+    pub window: Option<WindowId>,
+    pub input: Snapshot,
+    /// In the display's own pixels; `None` until the pointer next moves.
+    pub pointer: Option<[f64; 2]>,
+    pub occluded: bool,
+    wheel_fraction: f64,
+}
+
+impl Events {
+    fn key(&mut self, event: KeyEvent, synthetic: bool) {
+        let (input, pressed) = (&mut self.input, event.state.is_pressed());
+        if let Some(text) = event.text.filter(|_| pressed && !synthetic) {
+            input.text.extend(text.chars().filter(|character| !character.is_control()));
+        }
+        let PhysicalKey::Code(key) = event.physical_key else { return };
+        if let Some(code) = direct_input_code(key) {
+            input.keys.set(code, pressed);
+            if !synthetic {
+                if pressed { &mut input.typed_keys } else { &mut input.lifted_keys }.push(code);
+            }
+        }
+    }
+
+    fn scroll(&mut self, delta: MouseScrollDelta) {
+        let notches = match delta {
+            MouseScrollDelta::LineDelta(_, lines) => lines.into(),
+            MouseScrollDelta::PixelDelta(pixels) => pixels.y / PIXELS_PER_NOTCH,
+        };
+        let total = self.wheel_fraction + notches * WHEEL_NOTCH;
+        (self.input.wheel, self.wheel_fraction) = (self.input.wheel.wrapping_add(total as i32), total.fract());
+    }
+
+    fn compose(&mut self, event: Ime) {
+        self.input.composition = match event {
+            Ime::Preedit(text, cursor) => {
+                let (start, end) = cursor.unwrap_or((text.len(), text.len()));
+                Composition {
+                    cursor: [start, end].map(|byte| text.char_indices().take_while(|&(at, _)| at < byte).count()),
+                    text,
+                }
+            }
+            Ime::Commit(text) => {
+                self.input.text += &text;
+                Composition::default()
+            }
+            Ime::Enabled | Ime::Disabled => Composition::default(),
+        };
+    }
+}
+
+impl ApplicationHandler for Events {
+    fn resumed(&mut self, _: &ActiveEventLoop) {}
+
+    fn window_event(&mut self, _: &ActiveEventLoop, window: WindowId, event: WindowEvent) {
+        match event {
+            _ if self.window != Some(window) => {}
+            WindowEvent::CloseRequested | WindowEvent::Destroyed => self.input.close_requested = true,
+            WindowEvent::Occluded(occluded) => self.occluded = occluded,
+            WindowEvent::Focused(true) => self.input.active = true,
+            WindowEvent::Focused(false) => {
+                (self.input.active, self.input.keys.held, self.input.mouse_buttons.held) = Default::default();
+            }
+            WindowEvent::KeyboardInput { event, is_synthetic, .. } => self.key(event, is_synthetic),
+            WindowEvent::Ime(event) => self.compose(event),
+            WindowEvent::CursorMoved { position, .. } => self.pointer = Some(position.into()),
+            WindowEvent::MouseWheel { delta, .. } => self.scroll(delta),
+            WindowEvent::MouseInput { state, button, .. } => {
+                if let Some(code) = [MouseButton::Left, MouseButton::Right, MouseButton::Middle]
+                    .iter()
+                    .position(|&known| known == button)
+                {
+                    self.input.mouse_buttons.set(code as u8, state.is_pressed());
+                }
+            }
+            _ => {}
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_composition_counts_characters_and_ends_in_text() {
+        let mut events = Events::default();
+        events.compose(Ime::Preedit("にほんgo".into(), Some((3, 10))));
+        assert_eq!(events.input.composition, Composition { text: "にほんgo".into(), cursor: [1, 4] });
+        events.compose(Ime::Commit("日本語".into()));
+        assert_eq!((&*events.input.text, &*events.input.composition.text), ("日本語", ""));
+    }
+}
