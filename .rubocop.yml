@@ -25,3 +25,7 @@ Metrics/CyclomaticComplexity:
   Max: 9
 Metrics/PerceivedComplexity:
   Max: 9
+
+# DXRuby's keys are K_1 and so on.
+Naming/VariableNumber:
+  CheckSymbols: false

@@ -8,11 +8,8 @@ module Table
     lines = [rows.first.keys, *rows.map(&:values)].map { |cells| cells.map(&:to_s) }
     widths = lines.transpose.map { |column| column.map(&:size).max }
     lines.insert(1, widths.map { "-" * _1 })
-    puts "", title, "", *lines.map do |cells|
-      "| #{cells.zip(widths).map do |cell, width|
-             cell.ljust(width)
-           end.join(" | ")} |"
-    end
+    lines.map! { |cells| cells.zip(widths).map { |cell, width| cell.ljust(width) }.join(" | ") }
+    puts "", title, "", *lines.map { "| #{_1} |" }
   end
 
   # Three significant digits.

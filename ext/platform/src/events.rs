@@ -21,7 +21,10 @@ pub struct Events {
     /// In the display's own pixels; `None` until the pointer next moves.
     pub pointer: Option<[f64; 2]>,
     pub occluded: bool,
+    /// Kept from events, since asking is a round trip, and a panic if the window has been destroyed.
+    pub size: [u32; 2],
     wheel_fraction: f64,
+    wheel_button_lifting: bool,
 }
 
 impl Events {
@@ -69,10 +72,21 @@ impl Events {
 impl ApplicationHandler for Events {
     fn resumed(&mut self, _: &ActiveEventLoop) {}
 
+    /// On X11 a wheel without smooth scrolling (VNC's, for one) is buttons 4 and 5, and winit
+    /// reports a notch for both the press and the release. The raw event comes just before each.
+    #[cfg(all(unix, not(target_os = "macos")))]
+    fn device_event(&mut self, _: &ActiveEventLoop, _: winit::event::DeviceId, event: winit::event::DeviceEvent) {
+        if let winit::event::DeviceEvent::Button { button: 4 | 5, state } = event {
+            self.wheel_button_lifting = !state.is_pressed();
+        }
+    }
+
     fn window_event(&mut self, _: &ActiveEventLoop, window: WindowId, event: WindowEvent) {
         match event {
             _ if self.window != Some(window) => {}
-            WindowEvent::CloseRequested | WindowEvent::Destroyed => self.input.close_requested = true,
+            WindowEvent::CloseRequested => self.input.close_requested = true,
+            WindowEvent::Destroyed => (self.input.close_requested, self.size) = (true, [0, 0]),
+            WindowEvent::Resized(size) => self.size = size.into(),
             WindowEvent::Occluded(occluded) => self.occluded = occluded,
             WindowEvent::Focused(true) => self.input.active = true,
             WindowEvent::Focused(false) => {
@@ -81,6 +95,7 @@ impl ApplicationHandler for Events {
             WindowEvent::KeyboardInput { event, is_synthetic, .. } => self.key(event, is_synthetic),
             WindowEvent::Ime(event) => self.compose(event),
             WindowEvent::CursorMoved { position, .. } => self.pointer = Some(position.into()),
+            WindowEvent::MouseWheel { .. } if std::mem::take(&mut self.wheel_button_lifting) => {}
             WindowEvent::MouseWheel { delta, .. } => self.scroll(delta),
             WindowEvent::MouseInput { state, button, .. } => {
                 if let Some(code) = [MouseButton::Left, MouseButton::Right, MouseButton::Middle]

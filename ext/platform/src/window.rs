@@ -91,7 +91,9 @@ impl Desktop {
         let old = self.settings.clone();
         change(&mut self.settings);
         if let Some(window) = self.own_window() {
-            apply(window, &old, &self.settings);
+            if let Some(size) = apply(window, &old, &self.settings) {
+                self.events.size = size;
+            }
         }
     }
 
@@ -100,6 +102,7 @@ impl Desktop {
         let mouse = self.events.input.mouse;
         self.events = Events::default();
         (self.events.window, self.events.input.mouse) = (window.as_ref().map(Window::id), mouse);
+        self.events.size = window.as_ref().map_or([0, 0], |window| window.inner_size().into());
         self.events.input.active = window.is_none();
         (self.window, self.open) = (window.map(Arc::new), true);
         self.pump()
@@ -197,7 +200,7 @@ impl Desktop {
     }
 
     fn viewport(&self) -> Option<Viewport> {
-        let size: [u32; 2] = self.own_window()?.inner_size().into();
+        let size = self.own_window().map(|_| self.events.size)?;
         (!size.contains(&0)).then(|| Viewport::new(size, self.settings.size))
     }
 
@@ -270,7 +273,8 @@ fn title(settings: &WindowSettings) -> String {
     settings.caption.chars().filter(|&character| character != '\0').take(512).collect()
 }
 
-fn apply(window: &Window, old: &WindowSettings, new: &WindowSettings) {
+/// Returns the window's new size if that changed at once, with no event to say so.
+fn apply(window: &Window, old: &WindowSettings, new: &WindowSettings) -> Option<[u32; 2]> {
     if new.caption != old.caption {
         window.set_title(&title(new));
     }
@@ -278,9 +282,6 @@ fn apply(window: &Window, old: &WindowSettings, new: &WindowSettings) {
         // Window managers refuse full screen to a window of fixed size.
         window.set_resizable(new.full_screen);
         window.set_fullscreen(new.full_screen.then_some(Fullscreen::Borderless(None)));
-    }
-    if !new.full_screen && (new.size != old.size || old.full_screen) {
-        let _ = window.request_inner_size(LogicalSize::<f64>::from(new.size));
     }
     if new.icon != old.icon {
         window.set_window_icon(
@@ -298,6 +299,8 @@ fn apply(window: &Window, old: &WindowSettings, new: &WindowSettings) {
     if new.ime != old.ime {
         window.set_ime_allowed(new.ime);
     }
+    let resized = !new.full_screen && (new.size != old.size || old.full_screen);
+    resized.then(|| window.request_inner_size(LogicalSize::<f64>::from(new.size)))?.map(Into::into)
 }
 
 fn cursor_icon(windows_number: i32) -> CursorIcon {
