@@ -29,3 +29,7 @@ Metrics/PerceivedComplexity:
 # DXRuby's keys are K_1 and so on.
 Naming/VariableNumber:
   CheckSymbols: false
+
+# Sprite#=== is the collision test.
+Style/CaseEquality:
+  Enabled: false

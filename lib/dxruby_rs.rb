@@ -12,3 +12,5 @@ require_relative "dxruby_rs/window"
 require_relative "dxruby_rs/input"
 require_relative "dxruby_rs/aliases"
 require_relative "dxruby_rs/top_level"
+
+DXRubyRS.private_constant :Dev, :Rooted

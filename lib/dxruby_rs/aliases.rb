@@ -21,7 +21,7 @@ module DXRubyRS
 
     drawing_synonyms = { draw_tiles: :draw_tile, draw_text: :draw_font, draw_text_ex: :draw_font_ex }
 
-    define DXRuby::RenderTarget, [*drawing, :to_image], drawing_synonyms
+    define DXRuby::RenderTarget, drawing + %i[to_image regenerate_proc regenerate_proc=], drawing_synonyms
     define DXRuby::Window.singleton_class,
            drawing + %i[folder_dialog open_filename save_filename get_current_mode get_screen_modes get_screen_shot
                         get_load load_icon running_time],

@@ -16,3 +16,7 @@ Style/SymbolArray: { Enabled: false }
 Naming/BlockForwarding: { Enabled: false }
 Style/HashExcept: { Enabled: false }
 Style/HashSyntax: { Enabled: false }
+Lint/FloatComparison: { Enabled: false }
+Style/NestedTernaryOperator: { Enabled: false }
+Style/ParallelAssignment: { Enabled: false }
+Style/SymbolProc: { Enabled: false }

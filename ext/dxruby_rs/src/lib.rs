@@ -1,11 +1,13 @@
 //! The Ruby binding: converts arguments, marks values and maps errors. It draws nothing itself.
 
+mod dev;
 mod engine;
 mod font;
 mod image;
 mod input;
 mod render_target;
 mod ruby;
+mod sprite;
 mod window;
 
 use magnus::Ruby;
@@ -19,5 +21,7 @@ fn init(ruby: &Ruby) -> Result<(), magnus::Error> {
     font::init(ruby, dxruby)?;
     render_target::init(ruby, dxruby)?;
     window::init(ruby, dxruby)?;
+    sprite::init(ruby, dxruby)?;
+    dev::init(ruby)?;
     input::init(ruby, dxruby)
 }

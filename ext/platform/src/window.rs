@@ -90,10 +90,8 @@ impl Desktop {
     pub fn change(&mut self, change: impl FnOnce(&mut WindowSettings)) {
         let old = self.settings.clone();
         change(&mut self.settings);
-        if let Some(window) = self.own_window() {
-            if let Some(size) = apply(window, &old, &self.settings) {
-                self.events.size = size;
-            }
+        if let Some(size) = self.own_window().and_then(|window| apply(window, &old, &self.settings)) {
+            self.events.size = size;
         }
     }
 
@@ -162,7 +160,8 @@ impl Desktop {
         };
         let shown = surface.resize(width, height).and_then(|()| {
             let mut buffer = surface.buffer_mut()?;
-            buffer.iter_mut().zip(pixels).for_each(|(to, from)| *to = from & 0x00ff_ffff);
+            // Some compositors copy the unused byte into their screen shots as alpha.
+            buffer.iter_mut().zip(pixels).for_each(|(to, from)| *to = from | 0xff00_0000);
             buffer.present()
         });
         // A lost surface costs this frame, and is made anew for the next.
@@ -280,7 +279,9 @@ fn apply(window: &Window, old: &WindowSettings, new: &WindowSettings) -> Option<
     }
     if new.full_screen != old.full_screen {
         // Window managers refuse full screen to a window of fixed size.
-        window.set_resizable(new.full_screen);
+        window.set_resizable(true);
+        window.set_min_inner_size(None::<LogicalSize<f64>>);
+        window.set_max_inner_size(None::<LogicalSize<f64>>);
         window.set_fullscreen(new.full_screen.then_some(Fullscreen::Borderless(None)));
     }
     if new.icon != old.icon {
@@ -300,6 +301,9 @@ fn apply(window: &Window, old: &WindowSettings, new: &WindowSettings) -> Option<
         window.set_ime_allowed(new.ime);
     }
     let resized = !new.full_screen && (new.size != old.size || old.full_screen);
+    if resized {
+        window.set_resizable(false);
+    }
     resized.then(|| window.request_inner_size(LogicalSize::<f64>::from(new.size)))?.map(Into::into)
 }
 

@@ -24,8 +24,7 @@ pub enum Picture<'a> {
 impl FromArg for Picture<'_> {
     #[inline(always)]
     fn from_arg(value: Value, name: &str) -> Result<Self> {
-        let picture =
-            Self::as_it_is(value).ok_or_else(|| Error::wrong_type(name, "an Image or a RenderTarget", value))?;
+        let picture = Self::named(value, name)?;
         if let Self::Target(_, target) = picture {
             target.update_if_needed()?;
         }
@@ -37,9 +36,16 @@ impl<'a> Picture<'a> {
     /// Updates nothing, and so runs no Ruby code.
     #[inline(always)]
     pub fn as_it_is(value: Value) -> Option<Self> {
-        raw::data(value)
-            .map(|image| Self::Image(value, image))
-            .or_else(|| raw::data(value).map(|target| Self::Target(value, target)))
+        match raw::data(value) {
+            Some(image) => Some(Self::Image(value, image)),
+            None => Some(Self::Target(value, raw::data(value)?)),
+        }
+    }
+
+    /// `as_it_is`, with an error for anything else.
+    #[inline(always)]
+    pub fn named(value: Value, name: &str) -> Result<Self> {
+        Self::as_it_is(value).ok_or_else(|| Error::wrong_type(name, "an Image or a RenderTarget", value))
     }
 
     #[inline(always)]
@@ -104,7 +110,7 @@ fn paint_of(options: &Options) -> Result<Paint> {
     Ok(Paint::new(options.get(Key::Alpha)?.unwrap_or(255), options.get(Key::Blend)?.unwrap_or_default()))
 }
 
-fn not_a_shader(value: Value) -> Error {
+pub fn not_a_shader(value: Value) -> Error {
     Error::wrong_type("shader", "a Shader", value)
 }
 

@@ -57,16 +57,17 @@ pub type Entry = unsafe extern "C" fn(c_int, *const VALUE, VALUE) -> VALUE;
 
 /// `methods!(class, "name" 1..=2 => function, ...)`, where each function takes a `Call`.
 macro_rules! methods {
+    (@named $owner:expr, $name:expr, $arity:expr, $function:expr) => {{
+        unsafe extern "C" fn entry(count: std::ffi::c_int, args: *const rb_sys::VALUE, this: rb_sys::VALUE) -> rb_sys::VALUE {
+            let function = $crate::ruby::enter($arity, $function);
+            // SAFETY: Ruby calls this as a method of arity -1.
+            unsafe { function.call(count, args, this) }
+        }
+        $crate::ruby::define($owner, $name, entry);
+    }};
     ($owner:expr, $($name:literal $arity:expr => $function:expr),* $(,)?) => {{
         let owner = $owner;
-        $({
-            unsafe extern "C" fn entry(count: std::ffi::c_int, args: *const rb_sys::VALUE, this: rb_sys::VALUE) -> rb_sys::VALUE {
-                let function = $crate::ruby::enter($arity, $function);
-                // SAFETY: Ruby calls this as a method of arity -1.
-                unsafe { function.call(count, args, this) }
-            }
-            $crate::ruby::define(owner, $name, entry);
-        })*
+        $($crate::ruby::methods!(@named owner, $name, $arity, $function);)*
     }};
 }
 pub(crate) use methods;
@@ -106,7 +107,7 @@ impl<F> Method<F> {
             let call = unsafe {
                 Call {
                     this: Value::from_raw(this),
-                    args: if count == 0 { &[] } else { std::slice::from_raw_parts(args.cast(), count) },
+                    args: if args.is_null() { &[] } else { std::slice::from_raw_parts(args.cast(), count) },
                 }
             };
             function(call)

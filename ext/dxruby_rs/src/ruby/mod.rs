@@ -8,6 +8,7 @@ mod method;
 pub mod nested;
 mod options;
 pub mod raw;
+mod rooted;
 
 pub use convert::{Channels, FromArg, Text};
 pub use error::{Error, Result};
@@ -15,6 +16,7 @@ pub use gvl::{Global, GvlCell, without_gvl};
 pub(crate) use method::methods;
 pub use method::{Call, Receiver, define, enter};
 pub use options::{Key, Options};
+pub use rooted::Rooted;
 
 use magnus::{Module, RModule, Ruby};
 
@@ -32,6 +34,7 @@ pub fn helper(name: &str) -> Result<RModule> {
 
 pub fn init(ruby: &Ruby, dxruby: RModule) -> std::result::Result<(), magnus::Error> {
     dxruby.define_error("DXRubyError", ruby.exception_runtime_error())?;
+    ruby.define_module("DXRubyRS")?.define_class("Rooted", ruby.class_object())?;
     options::init(ruby);
     files::init().map_err(|Error(error)| error)
 }

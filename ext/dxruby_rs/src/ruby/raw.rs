@@ -27,6 +27,22 @@ pub fn same(a: impl ReprValue, b: impl ReprValue) -> bool {
 }
 
 #[inline(always)]
+pub fn small_integer(number: i16) -> Value {
+    // SAFETY: it is a Fixnum on every platform.
+    unsafe { Value::from_raw(api().long2fix(number.into())) }
+}
+
+/// The class that methods are looked up in, singleton or not; 0 for a special constant.
+#[inline(always)]
+pub fn class_of_object(value: Value) -> VALUE {
+    if api().special_const_p(value.as_raw()) {
+        return 0;
+    }
+    // SAFETY: what is not a special constant is a live object with a header.
+    unsafe { (*(value.as_raw() as *const rb_sys::RBasic)).klass }
+}
+
+#[inline(always)]
 pub fn fixnum(value: Value) -> Option<i64> {
     api().fixnum_p(value.as_raw()).then(|| (value.as_raw() as isize >> 1) as i64)
 }
@@ -88,6 +104,11 @@ impl Array {
     pub fn len(self) -> usize {
         // SAFETY: `new` checked the type.
         unsafe { api().rarray_len(self.0.as_raw()) as usize }
+    }
+
+    #[inline(always)]
+    pub fn is_empty(self) -> bool {
+        self.len() == 0
     }
 
     #[inline(always)]

@@ -15,7 +15,7 @@ use platform::{Desktop, FrameClock, Icon, WindowSettings};
 use crate::image::files::format_for;
 use crate::render_target::{self, RenderTarget};
 use crate::ruby::files::Path;
-use crate::ruby::{Call, Error, FromArg, Global, Result, methods, ruby};
+use crate::ruby::{Call, Error, FromArg, Global, Result, methods, raw, ruby};
 
 pub struct Window {
     pub desktop: Desktop,
@@ -34,6 +34,11 @@ static WINDOW: Global<Window> = Global::new(|| Window {
 
 pub fn window() -> RefMut<'static, Window> {
     WINDOW.borrow_mut()
+}
+
+pub fn is_window(value: Value) -> bool {
+    static MODULE: Lazy<RModule> = Lazy::new(|ruby| ruby.eval("::DXRuby::Window").expect("defined on loading"));
+    raw::same(value, ruby().get_inner(&MODULE))
 }
 
 impl Window {

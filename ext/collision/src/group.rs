@@ -1,0 +1,165 @@
+use std::ops::ControlFlow;
+
+use fearless_simd::{Level, dispatch, prelude::*};
+use memory::{Arena, ArenaVec};
+
+use crate::broad_phase::Tree;
+use crate::{Bounds, Volume};
+
+/// One side of a check: a list of bodies, each the union of its volumes.
+pub struct Group<'a> {
+    bounds: ArenaVec<'a, Bounds>,
+    /// Where each body's volumes start, and where those of the next will.
+    starts: ArenaVec<'a, u32>,
+    volumes: ArenaVec<'a, Volume>,
+    unfinished: Bounds,
+}
+
+impl<'a> Group<'a> {
+    pub fn new(arena: &'a Arena, expected_bodies: usize) -> Self {
+        let mut starts = ArenaVec::with_capacity_in(expected_bodies + 1, arena);
+        starts.push(0);
+        Self {
+            bounds: ArenaVec::with_capacity_in(expected_bodies, arena),
+            starts,
+            volumes: ArenaVec::with_capacity_in(expected_bodies, arena),
+            unfinished: Bounds::NOTHING,
+        }
+    }
+
+    #[inline(always)]
+    pub fn add_volume(&mut self, volume: Volume) {
+        self.unfinished = self.unfinished.union(volume.bounds);
+        self.volumes.push(volume);
+    }
+
+    /// Makes one body of the volumes added since the last. False, and no body, if there were none.
+    #[inline(always)]
+    pub fn finish_body(&mut self) -> bool {
+        let has_volumes = self.starts.last() != Some(&(self.volumes.len() as u32));
+        if has_volumes {
+            self.starts.push(self.volumes.len() as u32);
+            self.bounds.push(std::mem::replace(&mut self.unfinished, Bounds::NOTHING));
+        }
+        has_volumes
+    }
+
+    #[inline(always)]
+    pub fn bounds(&self, body: usize) -> Bounds {
+        self.bounds[body]
+    }
+
+    #[inline]
+    pub fn body_touches(&self, body: usize, others: &[Volume]) -> bool {
+        self.volumes_of(body).iter().any(|own| others.iter().any(|other| own.touches(other)))
+    }
+
+    /// Visits each touching pair, by its position here and then in `others`. With no `others`
+    /// the pairs are within this group, each once and with the earlier body first.
+    pub fn touching_pairs<B>(
+        &self,
+        others: Option<&Self>,
+        mut visit: impl FnMut(usize, usize) -> ControlFlow<B>,
+    ) -> ControlFlow<B> {
+        const WORTH_A_TREE: usize = 256;
+        let (within, others) = (others.is_none(), others.unwrap_or(self));
+        let mut test = |i: usize, j: usize| {
+            let touch = (!within || i < j) && self.body_touches(i, others.volumes_of(j));
+            if touch { visit(i, j) } else { ControlFlow::Continue(()) }
+        };
+        if self.bounds.len().min(others.bounds.len()) > 4 && self.bounds.len() * others.bounds.len() > WORTH_A_TREE {
+            return dispatch!(Level::new(), simd => self.overlaps_by_tree(simd, others, &mut test));
+        }
+        for (i, own) in self.bounds.iter().enumerate() {
+            for (j, _) in others.bounds.iter().enumerate().filter(|&(_, &other)| own.overlaps(other)) {
+                test(i, j)?;
+            }
+        }
+        ControlFlow::Continue(())
+    }
+
+    #[inline(always)]
+    fn overlaps_by_tree<S: Simd, B>(
+        &self,
+        simd: S,
+        others: &Self,
+        visit: &mut impl FnMut(usize, usize) -> ControlFlow<B>,
+    ) -> ControlFlow<B> {
+        let arena = self.bounds.bump();
+        let tree = Tree::new(arena, &others.bounds, self.bounds.len());
+        let (mut found, mut spare) = (ArenaVec::with_capacity_in(256, arena), ArenaVec::with_capacity_in(256, arena));
+        for (i, &bounds) in self.bounds.iter().enumerate() {
+            tree.search(simd, bounds, &mut found, &mut spare);
+            found.sort_unstable();
+            for &j in &found {
+                visit(i, j as usize)?;
+            }
+        }
+        ControlFlow::Continue(())
+    }
+
+    #[inline]
+    fn volumes_of(&self, body: usize) -> &[Volume] {
+        &self.volumes[self.starts[body] as usize..self.starts[body + 1] as usize]
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use fastrand::Rng;
+    use glam::{Vec2, vec2};
+
+    use super::*;
+    use crate::{Placement, Shape, Transform};
+
+    /// Scattered, clustered with an outlier, in one line, or small with one huge.
+    fn random_group<'a>(arena: &'a Arena, random: &mut Rng, layout: u32) -> Group<'a> {
+        let count = [0, 1, 7, 17, 130, 257, 600][random.usize(..7)];
+        let mut group = Group::new(arena, 0);
+        for body in 0..count {
+            let (x, y) = (random.f32() * 900.0 - 200.0, random.f32() * 900.0 - 200.0);
+            let base = match (layout, body) {
+                (1, 3) => vec2(1e9, -1e9),
+                (1, 5) => vec2(f32::NAN, 0.0),
+                (1, _) => vec2(x, y) / 8.0,
+                (2, _) => vec2(5.0, y * 9.0),
+                _ => vec2(x, y),
+            };
+            let turned = Transform::new(Vec2::splat(4.0), vec2(random.f32() * 4.0 - 2.0, 1.5), random.f32() * 360.0);
+            let placement = Placement { base, transform: random.bool().then_some(turned) };
+            let reach = if (layout, body) == (3, 0) { 2000.0 } else { 24.0 };
+            for _ in 0..random.usize(1..3) {
+                let [a, b, c] = [(); 3].map(|()| vec2(random.f32(), random.f32()) * reach - 4.0);
+                let shape =
+                    [Shape::Point(a), Shape::Circle(a, b.x), Shape::inclusive_box(a, b), Shape::triangle([a, b, c])]
+                        [random.usize(..4)];
+                group.add_volume(Volume::new(shape, placement));
+            }
+            group.finish_body();
+        }
+        group
+    }
+
+    #[test]
+    fn the_broad_phase_gives_the_pairs_of_testing_them_all_in_the_same_order() {
+        let (mut random, mut hits) = (Rng::with_seed(6), 0);
+        for round in 0..200 {
+            let arena = Arena::new();
+            let [own, others] = [(); 2].map(|()| random_group(&arena, &mut random, round % 4));
+            for others in [Some(&others), None] {
+                let side = others.unwrap_or(&own);
+                let every = (0..own.bounds.len())
+                    .flat_map(|i| (if others.is_some() { 0 } else { i + 1 }..side.bounds.len()).map(move |j| (i, j)));
+                let expected: Vec<_> = every.filter(|&(i, j)| own.body_touches(i, side.volumes_of(j))).collect();
+                let mut pairs = Vec::new();
+                let _ = own.touching_pairs(others, |i, j| {
+                    pairs.push((i, j));
+                    ControlFlow::<()>::Continue(())
+                });
+                assert_eq!(pairs, expected);
+                hits += pairs.len();
+            }
+        }
+        assert!(hits > 10_000);
+    }
+}
