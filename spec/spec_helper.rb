@@ -7,6 +7,7 @@ require "tmpdir"
 Dir[File.join(__dir__, "support/*.rb")].each { require _1 }
 
 RSpec.configure do |config|
+  config.include Effects
   config.include Pictures
   config.include Scripts
   config.disable_monkey_patching!

@@ -7,6 +7,7 @@ mod image;
 mod input;
 mod render_target;
 mod ruby;
+mod shader;
 mod sprite;
 mod window;
 
@@ -21,6 +22,7 @@ fn init(ruby: &Ruby) -> Result<(), magnus::Error> {
     font::init(ruby, dxruby)?;
     render_target::init(ruby, dxruby)?;
     window::init(ruby, dxruby)?;
+    shader::init(ruby, dxruby)?;
     sprite::init(ruby, dxruby)?;
     dev::init(ruby)?;
     input::init(ruby, dxruby)

@@ -5,11 +5,15 @@ mod vector;
 
 use magnus::{IntoValue, Module, Object, RClass, Ruby, Value};
 
-use crate::ruby::{Call, Error, Result, methods, ruby};
+use crate::ruby::{Call, Error, Result, methods, raw, ruby};
 use crate::sprite::{Attribute, Sprite};
 use vector::Vector;
 
 const POSITION: [Attribute; 3] = [Attribute::X, Attribute::Y, Attribute::Z];
+
+pub fn holds_numbers(value: Value) -> bool {
+    raw::data::<Vector>(value).is_some() || raw::data::<matrix::Matrix>(value).is_some()
+}
 
 fn require_size(what: &str, size: usize, allowed: std::ops::RangeInclusive<usize>) -> Result<()> {
     let complaint =

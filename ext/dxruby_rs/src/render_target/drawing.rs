@@ -3,14 +3,15 @@
 use std::cell::Ref;
 
 use glam::{Vec2, vec2};
-use graphics::draw::{Blend, Morph, Paint, Queue, Shape, SourceIndex, Tint, Transform};
+use graphics::draw::{Blend, Morph, Paint, Shape, SourceIndex, Tint, Transform};
 use graphics::image::Point;
 use graphics::{Size, Source};
 use magnus::{RClass, Value};
 
-use super::{RenderTarget, text, tile_map};
+use super::{Pending, RenderTarget, text, tile_map};
 use crate::image::Image;
 use crate::ruby::{Call, Channels, Error, FromArg, Key, Options, Result, methods, raw};
+use crate::shader::Usable;
 
 const XY: [&str; 2] = ["x", "y"];
 
@@ -70,15 +71,23 @@ pub struct Placement {
     pub centre: [Option<f32>; 2],
     pub offset_sync: bool,
     pub paint: Paint,
+    pub shader: Option<Usable>,
     pub z: f32,
 }
 
 impl Placement {
+    const PLAIN: Self = Self {
+        scale: Vec2::ONE,
+        degrees: 0.0,
+        centre: [None; 2],
+        offset_sync: false,
+        paint: Paint::PLAIN,
+        shader: None,
+        z: 0.0,
+    };
+
     #[inline(always)]
     pub fn from_options(options: &Options) -> Result<Self> {
-        if let Some(shader) = options.get(Key::Shader)? {
-            return Err(not_a_shader(shader));
-        }
         let scale = [options.either(Key::ScaleX, Key::Scalex)?, options.either(Key::ScaleY, Key::Scaley)?];
         Ok(Self {
             scale: scale.map(|scale| scale.unwrap_or(1.0)).into(),
@@ -86,6 +95,7 @@ impl Placement {
             centre: [options.either(Key::CenterX, Key::Centerx)?, options.either(Key::CenterY, Key::Centery)?],
             offset_sync: options.flag(Key::OffsetSync),
             paint: paint_of(options)?,
+            shader: options.get(Key::Shader)?,
             z: options.get(Key::Z)?.unwrap_or(0.0),
         })
     }
@@ -110,10 +120,6 @@ fn paint_of(options: &Options) -> Result<Paint> {
     Ok(Paint::new(options.get(Key::Alpha)?.unwrap_or(255), options.get(Key::Blend)?.unwrap_or_default()))
 }
 
-pub fn not_a_shader(value: Value) -> Error {
-    Error::wrong_type("shader", "a Shader", value)
-}
-
 impl RenderTarget {
     #[inline(always)]
     pub fn less_origin(&self, [x, y]: Point) -> Point {
@@ -130,11 +136,11 @@ impl RenderTarget {
     pub fn reserve(
         &self,
         picture: Picture,
-        reserve: impl FnOnce(&mut Queue, SourceIndex) -> graphics::Result<()>,
+        reserve: impl FnOnce(&mut Pending, SourceIndex) -> graphics::Result<()>,
     ) -> Result<()> {
         let (mut pending, (owner, source)) = (self.pending()?, picture.source()?);
         let index = pending.hold(owner, &source);
-        Ok(reserve(&mut pending.queue, index)?)
+        Ok(reserve(&mut pending, index)?)
     }
 }
 
@@ -163,7 +169,7 @@ fn draw_plain_quickly(call: Call, paint: Paint, z_index: usize) -> Option<()> {
 fn draw_plain_in_general(call: Call, paint: Paint, z_index: usize) -> Result<Value> {
     let (target, at) = (RenderTarget::called(call), call.pair(0, XY)?);
     let (z, picture) = (call.get_or(z_index, "z", 0.0)?, call.get(2, "image")?);
-    target.reserve(picture, |queue, source| queue.image(target.less_origin(at), source, paint, z))?;
+    target.reserve(picture, |pending, source| pending.queue.image(target.less_origin(at), source, paint, z))?;
     Ok(call.this)
 }
 
@@ -175,11 +181,9 @@ fn draw_around_centre(call: Call, scale: Vec2, degrees: f32, first: usize) -> Re
     let picture: Picture = call.get(2, "image")?;
     let Size { width, height } = picture.size()?;
     // Unlike `draw_ex`, these round the middle of an odd size down.
-    let placement = Placement { scale, degrees, centre, offset_sync: false, paint: Paint::PLAIN, z };
+    let placement = Placement { scale, degrees, centre, z, ..Placement::PLAIN };
     let transform = placement.transform(Size::new(width / 2, height / 2).as_vec2());
-    target.reserve(picture, |queue, source| {
-        queue.transformed(target.less_origin(at), source, transform, Paint::PLAIN, z)
-    })?;
+    target.reserve(picture, |pending, source| pending.place(target.less_origin(at), source, transform, &placement))?;
     Ok(call.this)
 }
 
@@ -189,7 +193,17 @@ fn draw_ex(call: Call) -> Result<Value> {
     let picture: Picture = call.get(2, "image")?;
     let transform = placement.transform(picture.size()?.as_vec2() / 2.0);
     let at = placement.corner(position - target.origin(), &transform);
-    target.reserve(picture, |queue, source| queue.transformed(at, source, transform, placement.paint, placement.z))?;
+    target.reserve(picture, |pending, source| pending.place(at, source, transform, &placement))?;
+    Ok(call.this)
+}
+
+fn draw_shader(call: Call) -> Result<Value> {
+    let (target, at) = (RenderTarget::called(call), call.pair(0, XY)?);
+    let placement =
+        Placement { shader: Some(call.get(3, "shader")?), z: call.get_or(4, "z", 0.0)?, ..Placement::PLAIN };
+    target.reserve(call.get(2, "image")?, |pending, source| {
+        pending.place(target.less_origin(at), source, Transform::IDENTITY, &placement)
+    })?;
     Ok(call.this)
 }
 
@@ -207,7 +221,7 @@ fn draw_morph(call: Call) -> Result<Value> {
         let alpha = u16::from(color.alpha()) * u16::from(paint.color.alpha()) / 255;
         (paint.color, paint.tint) = (color.with_alpha(alpha as u8), Tint::Silhouette);
     }
-    target.reserve(call.get(8, "image")?, |queue, source| queue.morphed(source, morph, paint, z))?;
+    target.reserve(call.get(8, "image")?, |pending, source| pending.queue.morphed(source, morph, paint, z))?;
     Ok(call.this)
 }
 
@@ -235,7 +249,7 @@ pub fn init(owner: RClass) {
         "draw_scale" 5..=8 => |call| draw_around_centre(call, call.pair::<f32>(3, ["scale_x", "scale_y"])?.into(), 0.0, 5),
         "draw_rot" 4..=7 => |call| draw_around_centre(call, Vec2::ONE, call.get(3, "angle")?, 4),
         "draw_ex" 3..=4 => draw_ex,
-        "draw_shader" 4..=5 => |call| Err::<Value, _>(not_a_shader(call.args[3])),
+        "draw_shader" 4..=5 => draw_shader,
         "draw_morph" 9..=10 => draw_morph,
         "draw_tile" 8..=9 => tile_map::draw_tile,
         "draw_font" 4..=5 => text::draw_font,

@@ -17,7 +17,7 @@ use magnus::{Class, DataTypeFunctions, Module, RArray, RClass, RModule, Ruby, Ty
 
 use crate::engine::{graphics, report_memory, surviving_loss};
 use crate::ruby::{Call, Error, FromArg, GvlCell, Receiver, Result, methods, raw, ruby};
-pub use drawing::{Picture, Placement, not_a_shader};
+pub use drawing::{Picture, Placement};
 use pending::Pending;
 pub use regeneration::regenerate_all;
 

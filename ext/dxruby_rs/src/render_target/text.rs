@@ -48,7 +48,7 @@ pub fn draw_font_ex(call: Call) -> Result<Value> {
         let corner =
             placement.corner(IVec2::from(at).as_vec2() - lettering.edge_width() as f32 - target.origin(), &transform);
         let source = pending.queue.keep(&label);
-        pending.queue.transformed(corner, source, transform, placement.paint, placement.z)?;
+        pending.place(corner, source, transform, &placement)?;
     }
     Ok(call.this)
 }

@@ -56,26 +56,8 @@ fn flat_images(images: Array) -> Result<Array> {
     Ok(flat.into())
 }
 
-impl RenderTarget {
-    /// Appends the visible cells of every waiting map. Converting a cell can run any Ruby code, so
-    /// this starts again if that has cut the queue back.
-    pub(super) fn read_maps(&self, cells: &mut memory::ArenaVec<u32>) -> Result<()> {
-        let (mut index, mut epoch) = (0, 0);
-        loop {
-            let pending = self.pending()?;
-            if std::mem::replace(&mut epoch, pending.queue.epoch()) != epoch {
-                index = 0;
-                cells.clear();
-            }
-            let Some((grid, &map)) = pending.queue.grid(index).zip(pending.maps.get(index)) else { return Ok(()) };
-            drop(pending);
-            read_map(Array::from_arg(map, "map")?, grid.visible(self.size()?), grid.tile_count, cells)?;
-            index += 1;
-        }
-    }
-}
-
-fn read_map(map: Array, range: TileRange, tile_count: usize, cells: &mut memory::ArenaVec<u32>) -> Result<()> {
+/// Appends the cells in `range`.
+pub fn read_map(map: Array, range: TileRange, tile_count: usize, cells: &mut memory::ArenaVec<u32>) -> Result<()> {
     let ([columns, rows], start) = (range.counts, cells.len());
     cells.resize(start + range.cell_count(), EMPTY_CELL);
     let wrapped = |index: i64, length: usize| index.checked_rem_euclid(length as i64).map(|index| index as usize);

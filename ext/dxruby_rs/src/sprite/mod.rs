@@ -14,7 +14,7 @@ use magnus::rb_sys::AsRawValue;
 use magnus::value::ReprValue;
 use magnus::{Class, DataTypeFunctions, IntoValue, Module, RHash, RModule, Ruby, TypedData, Value, gc};
 
-use crate::render_target::{Picture, Placement, RenderTarget, not_a_shader};
+use crate::render_target::{Picture, Placement, RenderTarget};
 use crate::ruby::{Call, Error, FromArg, Receiver, Result, methods, raw, ruby};
 use crate::window;
 use dispatch::Native;
@@ -143,9 +143,6 @@ impl Sprite {
         if self.vanished.get() || !self.read::<bool>(Visible)? || raw::is_nil(self.get(Image)) {
             return Ok(());
         }
-        if let Some(shader) = self.read(Shader)? {
-            return Err(not_a_shader(shader));
-        }
         let (position, (scale, degrees)) = (self.read_pair(X, Y)?, self.scale_and_degrees()?);
         let placement = Placement {
             scale,
@@ -153,12 +150,13 @@ impl Sprite {
             centre: [self.read(CenterX)?, self.read(CenterY)?],
             offset_sync: self.read(OffsetSync)?,
             paint: Paint::new(self.read(Alpha)?, self.read(Blend)?),
+            shader: self.read(Shader)?,
             z: self.read(Z)?,
         };
         let picture: Picture = self.read(Image)?;
         let (target, transform) = (self.target()?, placement.transform(picture.size()?.as_vec2() / 2.0));
         let at = target.less_origin(placement.corner(position, &transform));
-        target.reserve(picture, |queue, source| queue.transformed(at, source, transform, placement.paint, placement.z))
+        target.reserve(picture, |pending, source| pending.place(at, source, transform, &placement))
     }
 }
 

@@ -137,7 +137,13 @@ impl Band<'_> {
             ]
         };
         for (polygon, points, texels) in parts.iter().flatten() {
-            self.painted_polygon(simd, scene, quad, warp.filter, polygon, (*points, *texels));
+            match scene.pass.shading_of(warp) {
+                None => self.painted_polygon(simd, scene, quad, warp.filter, polygon, (*points, *texels)),
+                Some(shading) => memory::with_arena(|arena| {
+                    let registers = arena.alloc_slice_fill_copy(shading.program.registers(), effect::Lanes([0.0; _]));
+                    apart!(simd, self.shade(simd, polygon, shading, scene.views, registers));
+                }),
+            }
         }
     }
 
@@ -250,7 +256,7 @@ impl Band<'_> {
 
     #[inline(always)]
     fn polygon<S: Simd>(&mut self, simd: S, polygon: &Polygon, sampler: impl Sampler<S>, mixer: impl Mixer<S>) {
-        let (top, bottom) = (self.top.max(polygon.top as usize), self.bottom.min(polygon.bottom as usize));
+        let (top, bottom) = self.rows_of(polygon);
         for first_row in (top..bottom).step_by(lanes::<S>()) {
             let (starts, ends) = polygon.spans(simd, first_row, self.width);
             let lengths = ends - starts;
@@ -258,6 +264,11 @@ impl Band<'_> {
                 self.run(simd, [x as usize, y], length as usize, sampler, mixer);
             }
         }
+    }
+
+    #[inline(always)]
+    pub(super) fn rows_of(&self, polygon: &Polygon) -> (usize, usize) {
+        (self.top.max(polygon.top as usize), self.bottom.min(polygon.bottom as usize))
     }
 
     #[inline(always)]

@@ -4,6 +4,7 @@ mod band;
 mod blend;
 mod polygon;
 mod sample;
+mod shading;
 #[cfg(test)]
 mod tests;
 mod workers;
@@ -54,7 +55,7 @@ impl Cpu {
                     .map(|placed| textures[placed.texture].pixels.as_ref().expect("every source is prepared").view()),
             );
             let mut work = size.area() / 4;
-            let ranges = BandRanges::new(arena, pass.quads, band_rows, |quad| work += cost(quad));
+            let ranges = BandRanges::new(arena, pass.quads, band_rows, |quad| work += cost(pass, quad));
             let scene = Scene { pass, views, ranges };
             let bands = Mutex::new(picture.pixels_mut().chunks_mut(band_rows * width).enumerate());
             let next_band = || bands.lock().ok()?.next();
@@ -71,13 +72,16 @@ impl Cpu {
 }
 
 #[inline]
-fn cost(quad: &Quad) -> usize {
+fn cost(pass: &Pass, quad: &Quad) -> usize {
     let size = quad.area.size;
     let row = usize::from(size.width).max(16);
     match (quad.warp == Quad::UNWARPED, quad.paint.tint) {
         (true, _) => row * usize::from(size.height) + 64,
         (false, Tint::Solid) => 32 * usize::from(size.height) + row + 256,
-        (false, _) => 4 * row * usize::from(size.height) + 256,
+        (false, _) => {
+            let shading = pass.warp_of(quad).and_then(|warp| pass.shading_of(warp));
+            (4 + shading.map_or(0, |shading| shading.program.cost() / 4)) * row * usize::from(size.height) + 256
+        }
     }
 }
 

@@ -63,27 +63,54 @@ impl<'a, const LINEAR: bool> Mapped<'a, LINEAR> {
 impl<S: Simd, const LINEAR: bool> Sampler<S> for Mapped<'_, LINEAR> {
     #[inline(always)]
     fn sample(self, simd: S, x: usize, y: usize) -> S::u32s {
-        let View { pixels, stride, size } = self.view;
         let start = (self.origin + self.per_x * f64::from(x as i32) + self.per_y * f64::from(y as i32)).as_vec2();
         let (steps, per_x) = (lane_numbers(simd).to_float::<S::f32s>(), self.per_x.as_vec2());
-        let (last_u, last_v) = ((i32::from(size.width) - 1) << 8, (i32::from(size.height) - 1) << 8);
-        let u = steps.mul_add(per_x.x, start.x).to_int::<S::i32s>().min(last_u).max(0);
-        let v = steps.mul_add(per_x.y, start.y).to_int::<S::i32s>().min(last_v).max(0);
-        let upper = (v >> 8) * stride as i32 + (u >> 8);
-        if !LINEAR {
-            // SAFETY: `u` and `v` are clamped to the view, which is not empty.
-            return unsafe { gather(simd, pixels, upper) };
-        }
-        // On the last column the neighbour is whatever follows in memory, with a weight of 0.
-        let lower = v.simd_lt(last_v).select(upper + stride as i32, upper);
-        // SAFETY: as above, and a bitmap has spare pixels after its last.
-        let ((top_left, top_right), (bottom_left, bottom_right)) =
-            unsafe { (gather_pairs(simd, pixels, upper), gather_pairs(simd, pixels, lower)) };
-        let (across, down) = (weights::<S>(u), weights::<S>(v));
-        let top = lerp::<S>(widen::<S>(top_left), widen::<S>(top_right), across);
-        let bottom = lerp::<S>(widen::<S>(bottom_left), widen::<S>(bottom_right), across);
-        narrow::<S>(lerp::<S>([top[0] >> 8, top[1] >> 8], [bottom[0] >> 8, bottom[1] >> 8], down))
+        fetch::<S, LINEAR>(
+            self.view,
+            steps.mul_add(per_x.x, start.x).to_int(),
+            steps.mul_add(per_x.y, start.y).to_int(),
+        )
     }
+}
+
+/// `u` and `v` are in 256ths of a texel: from the view's corner, or with `LINEAR` from its first centre.
+#[inline(always)]
+pub fn fetch<S: Simd, const LINEAR: bool>(View { pixels, stride, size }: View, u: S::i32s, v: S::i32s) -> S::u32s {
+    let (simd, last_u, last_v) = (u.token(), (i32::from(size.width) - 1) << 8, (i32::from(size.height) - 1) << 8);
+    let (u, v) = (u.min(last_u).max(0), v.min(last_v).max(0));
+    let upper = (v >> 8) * stride as i32 + (u >> 8);
+    if !LINEAR {
+        // SAFETY: `u` and `v` are clamped to the view. An empty one has only spare pixels, at index 0.
+        return unsafe { gather(simd, pixels, upper) };
+    }
+    // On the last column the neighbour is whatever follows in memory, with a weight of 0.
+    let lower = v.simd_lt(last_v).select(upper + stride as i32, upper);
+    // SAFETY: as above, and a bitmap has spare pixels after its last.
+    let (top, bottom) = unsafe { (gather_pairs(simd, pixels, upper), gather_pairs(simd, pixels, lower)) };
+    bilinear::<S>(top, bottom, u, v)
+}
+
+/// A linear `fetch` in which the last texel of an axis that wraps is next to the first.
+#[inline(always)]
+pub fn fetch_wrapping<S: Simd>(view: View, [u, v]: [S::i32s; 2], wraps: [bool; 2]) -> S::u32s {
+    #[inline(always)]
+    fn neighbours<S: Simd>(position: S::i32s, side: u16, wraps: bool) -> (S::i32s, S::i32s) {
+        let (first, whole) = (position >> 8 << 8, i32::from(side) << 8);
+        let (second, shift) = (first + 256, if wraps { whole } else { 0 });
+        (first.simd_lt(0).select(first + shift, first), second.simd_ge(whole).select(second - shift, second))
+    }
+    let ((left, right), (top, bottom)) =
+        (neighbours::<S>(u, view.size.width, wraps[0]), neighbours::<S>(v, view.size.height, wraps[1]));
+    let upper = (fetch::<S, false>(view, left, top), fetch::<S, false>(view, right, top));
+    bilinear::<S>(upper, (fetch::<S, false>(view, left, bottom), fetch::<S, false>(view, right, bottom)), u, v)
+}
+
+#[inline(always)]
+fn bilinear<S: Simd>(top: (S::u32s, S::u32s), bottom: (S::u32s, S::u32s), u: S::i32s, v: S::i32s) -> S::u32s {
+    let (across, down) = (weights::<S>(u), weights::<S>(v));
+    let top = lerp::<S>(widen::<S>(top.0), widen::<S>(top.1), across);
+    let bottom = lerp::<S>(widen::<S>(bottom.0), widen::<S>(bottom.1), across);
+    narrow::<S>(lerp::<S>([top[0] >> 8, top[1] >> 8], [bottom[0] >> 8, bottom[1] >> 8], down))
 }
 
 /// The fraction of each position, in both halves of its lane.

@@ -28,9 +28,8 @@ fn drawn(level: fearless_simd::Level, source: &Bitmap, below: &Bitmap, quad: Qua
             users: 1,
         })
     });
-    let placed = [Placed { texture, rect: SIZE.into(), opaque: false }];
-    let pass = Pass { target, clear: None, quads: &[quad], warps, textures: &placed };
-    Cpu::with_level(level).render(&pass, &mut textures).unwrap();
+    let placed = [Placed { texture, rect: SIZE.into(), whole: SIZE, opaque: false }];
+    Cpu::with_level(level).render(&Pass::single(target, &[quad], warps, &placed), &mut textures).unwrap();
     textures[target].pixels.take().unwrap()
 }
 
@@ -89,7 +88,7 @@ fn every_instruction_set_warps_alike() {
     for filter in [Filter::Point, Filter::Linear].repeat(50) {
         let (source, below) = (noise(&mut random), noise(&mut random));
         let corners = [(); 4].map(|()| vec2(random.i32(-20..60) as f32, random.i32(-20..60) as f32));
-        let warps = [Warp { corners, texels: [vec2(0.01, 0.01), SIZE.as_vec2()], filter }];
+        let warps = [Warp::new(corners, [vec2(0.01, 0.01), SIZE.as_vec2()], filter)];
         let quad = Quad { area: SIZE.into(), texel: [0, 0], texture: 0, warp: 0, paint: Paint::new(255, Blend::None) };
         let pictures: Vec<_> =
             crate::simd::all_levels().into_iter().map(|level| drawn(level, &source, &below, quad, &warps)).collect();

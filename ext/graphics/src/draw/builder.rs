@@ -1,17 +1,20 @@
 use memory::{Arena, ArenaVec};
 
 use super::queue::{Detail, Reservation};
+use super::shading::ShadedDraw;
 use super::sort::order_by_z;
 use super::tiles::VisibleMap;
-use super::{Filters, Paint, Quad, Queue, SourceIndex, Warp};
+use super::{EffectUse, Filters, Paint, Quad, Queue, Shading, SourceIndex, Warp};
 use crate::target::TextureId;
-use crate::{Error, Rect, Result, Size};
+use crate::{Error, Rect, Result, Size, Update};
 
 /// Where a source's pixels are at the time of the update.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Placed {
     pub texture: TextureId,
     pub rect: Rect,
+    /// The size of the texture, of which a shared tile is only a part.
+    pub whole: Size,
     /// Known to have no see-through pixel, so that drawing it unwarped is a copy.
     pub opaque: bool,
 }
@@ -23,26 +26,21 @@ pub(crate) struct Builder<'a> {
     pub(super) sources: &'a [Placed],
     pub quads: ArenaVec<'a, Quad>,
     pub warps: ArenaVec<'a, Warp>,
+    pub shadings: ArenaVec<'a, Shading<'a>>,
 }
 
 impl<'a> Builder<'a> {
     /// Circles, grids and maps make many quads each, so the queue's limit does not bound these.
     const MAX_QUADS: usize = Queue::MAX_DRAWS;
 
-    /// `cells` holds the visible cells of each tile map in turn.
-    pub fn build(
-        arena: &'a Arena,
-        queue: &Queue,
-        cells: &[u32],
-        sources: &'a [Placed],
-        size: Size,
-        filters: Filters,
-    ) -> Result<Self> {
+    pub fn build(arena: &'a Arena, update: Update<'a>, sources: &'a [Placed], size: Size) -> Result<Self> {
+        let Update { queue, cells, effects, filters, .. } = update;
         let mut builder = Self {
             size,
             filters,
             sources,
             quads: ArenaVec::with_capacity_in(queue.reservations.len() + 3 * queue.details.len() + cells.len(), arena),
+            shadings: ArenaVec::with_capacity_in(effects.len(), arena),
             warps: ArenaVec::with_capacity_in(queue.details.len(), arena),
         };
         let mut later_cells = cells;
@@ -58,16 +56,34 @@ impl<'a> Builder<'a> {
                 None => {
                     builder.image(draw.at.map(i64::from), draw.source, sources[draw.source.0 as usize].rect, draw.paint)
                 }
-                Some(detail) => builder.detailed(draw, detail, maps)?,
+                Some(detail) => builder.detailed(draw, detail, maps, effects)?,
             }
         }
         Ok(builder)
     }
 
     #[inline(never)]
-    fn detailed(&mut self, draw: &Reservation, detail: &Detail, maps: &[VisibleMap]) -> Result<()> {
+    fn detailed(
+        &mut self,
+        draw: &Reservation,
+        detail: &Detail,
+        maps: &[VisibleMap],
+        effects: &'a [EffectUse<'a>],
+    ) -> Result<()> {
         match *detail {
-            Detail::Transformed(transform) => self.transformed(draw.at, draw.source, transform, draw.paint),
+            Detail::Transformed(transform) => {
+                self.warped(draw.source, self.warp_for(draw.at, draw.source, transform), draw.paint)
+            }
+            Detail::Shaded(transform, effect) => {
+                let warp = self.warp_for(draw.at, draw.source, transform);
+                self.shaded(&ShadedDraw {
+                    effect: &effects[effect],
+                    source: draw.source,
+                    warp,
+                    shrinks: transform.shrinks(),
+                    paint: draw.paint,
+                });
+            }
             Detail::Morphed(morph) => self.morphed(draw.source, morph, draw.paint),
             Detail::Shape(shape) => self.shape(draw.at.map(i64::from), shape, draw.paint),
             Detail::Tiles(index) => self.tile_map(&maps[index]),

@@ -14,7 +14,7 @@ pub enum Blend {
     Sub2,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub enum Filter {
     Point,
     #[default]
@@ -95,6 +95,14 @@ pub(crate) struct Warp {
     /// The source's top left and bottom right, in texels.
     pub texels: [Vec2; 2],
     pub filter: Filter,
+    /// An index into `Pass::shadings`, which then replaces the texture and the paint.
+    pub shading: u32,
+}
+
+impl Warp {
+    pub fn new(corners: [Vec2; 4], texels: [Vec2; 2], filter: Filter) -> Self {
+        Self { corners, texels, filter, shading: u32::MAX }
+    }
 }
 
 /// One update of one target, as a renderer sees it.
@@ -104,11 +112,22 @@ pub(crate) struct Pass<'a> {
     pub clear: Option<Color>,
     pub quads: &'a [Quad],
     pub warps: &'a [Warp],
+    pub shadings: &'a [super::Shading<'a>],
     /// Never holds `target`.
     pub textures: &'a [super::Placed],
 }
 
-impl Pass<'_> {
+impl<'a> Pass<'a> {
+    /// One quad, with no clearing.
+    pub fn single(target: TextureId, quad: &'a [Quad; 1], warps: &'a [Warp], textures: &'a [super::Placed]) -> Self {
+        Self { target, clear: None, quads: quad, warps, shadings: &[], textures }
+    }
+
+    #[inline]
+    pub fn shading_of(&self, warp: &Warp) -> Option<&super::Shading<'a>> {
+        self.shadings.get(warp.shading as usize)
+    }
+
     #[inline]
     pub fn warp_of(&self, quad: &Quad) -> Option<&Warp> {
         self.warps.get(quad.warp as usize)

@@ -26,6 +26,8 @@ const PLAIN: u32 = u32::MAX;
 #[derive(Clone, Copy)]
 pub(super) enum Detail {
     Transformed(Transform),
+    /// With the number of the draw among the shaded ones.
+    Shaded(Transform, usize),
     Morphed(Morph),
     Shape(Shape),
     /// An index into `Queue::grids`.
@@ -184,6 +186,21 @@ impl Queue {
             Some([dx, dy]) => self.image([at[0].saturating_add(dx), at[1].saturating_add(dy)], source, paint, z),
             None => self.push_detailed(at, source, Detail::Transformed(transform), paint, z),
         }
+    }
+
+    /// `effect` is where the update's `effects` will have this draw's values.
+    pub fn shaded(
+        &mut self,
+        at: Point,
+        source: SourceIndex,
+        transform: Transform,
+        effect: usize,
+        paint: Paint,
+        z: f32,
+    ) -> Result<()> {
+        // A pass may set any blending.
+        self.overwrites_alpha = true;
+        self.push_detailed(at, source, Detail::Shaded(transform, effect), paint, z)
     }
 
     pub fn morphed(&mut self, source: SourceIndex, morph: Morph, paint: Paint, z: f32) -> Result<()> {

@@ -62,11 +62,7 @@ impl Builder<'_> {
         let thickness = if long == 0 { dvec2(0.0, 0.5) } else { dvec2(0.5, 0.0) }.as_vec2();
         let [start, end] = [start, end].map(|point| snap(point.as_vec2()));
         let corners = [start - thickness, end - thickness, end + thickness, start + thickness];
-        self.warped(
-            SourceIndex::default(),
-            Warp { corners, texels: [Vec2::ZERO, Vec2::ONE], filter: Filter::Point },
-            paint,
-        );
+        self.warped(SourceIndex::default(), Warp::new(corners, [Vec2::ZERO, Vec2::ONE], Filter::Point), paint);
     }
 
     /// The pixels whose centres are from `inner` to `outer` away from the pixel corner `(x, y)`.

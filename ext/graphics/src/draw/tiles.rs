@@ -89,7 +89,7 @@ impl Builder<'_> {
                 let corners = [(left, top), (right, top), (right, bottom), (left, bottom)]
                     .map(|(dx, dy)| vec2(x as f32 + dx, y as f32 + dy));
                 let texels = [vec2(u1, v1), vec2(u2, v2)].map(|texel| rect.origin() + texel);
-                self.warped(tile, Warp { corners, texels, filter: Filter::Point }, Paint::PLAIN);
+                self.warped(tile, Warp::new(corners, texels, Filter::Point), Paint::PLAIN);
             }
         }
     }

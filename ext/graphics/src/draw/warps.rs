@@ -24,6 +24,10 @@ pub struct Transform {
 impl Transform {
     pub const IDENTITY: Self = Self { scale: Vec2::ONE, degrees: 0.0, centre: Vec2::ZERO, offset: [0, 0] };
 
+    pub(super) fn shrinks(&self) -> bool {
+        self.scale.abs().min_element() < 1.0
+    }
+
     /// Where a point of the whole lands.
     #[inline]
     pub(crate) fn mapping(self) -> impl Fn(Vec2) -> Vec2 {
@@ -62,7 +66,8 @@ pub(super) fn snap(point: Vec2) -> Vec2 {
 }
 
 impl Builder<'_> {
-    pub(super) fn transformed(&mut self, at: Point, source: SourceIndex, transform: Transform, paint: Paint) {
+    #[inline]
+    pub(super) fn warp_for(&self, at: Point, source: SourceIndex, transform: Transform) -> Warp {
         let rect = self.sources[source.0 as usize].rect;
         let (size, mapping) = (rect.size.as_vec2(), transform.mapping());
         let [at, offset] = [at, transform.offset].map(|point| IVec2::from(point).as_vec2());
@@ -74,10 +79,10 @@ impl Builder<'_> {
             // A mirror or a quarter turn hits texel centres, where the filters agree and this one is faster.
             Filter::Point
         } else {
-            self.filter_for(transform.scale.abs().min_element() < 1.0)
+            self.filter_for(transform.shrinks())
         };
         let texels = [rect.origin(), rect.origin() + size];
-        self.warped(source, Warp { corners: [first, across, across + (down - first), down], texels, filter }, paint);
+        Warp::new([first, across, across + (down - first), down], texels, filter)
     }
 
     pub(super) fn morphed(&mut self, source: SourceIndex, Morph { corners: [a, b, c, d], cells }: Morph, paint: Paint) {
@@ -91,12 +96,12 @@ impl Builder<'_> {
                 let texels = [first, last].map(|t| rect.origin() + rect.size.as_vec2() * t);
                 let lengths = vec2(corners[0].distance(corners[1]), corners[0].distance(corners[3]));
                 let shrinks = (lengths + 2.0 / SUBPIXELS).cmplt(texels[1] - texels[0]).any();
-                self.warped(source, Warp { corners, texels, filter: self.filter_for(shrinks) }, paint);
+                self.warped(source, Warp::new(corners, texels, self.filter_for(shrinks)), paint);
             }
         }
     }
 
-    fn filter_for(&self, shrinks: bool) -> Filter {
+    pub(super) fn filter_for(&self, shrinks: bool) -> Filter {
         if shrinks { self.filters.min } else { self.filters.mag }
     }
 

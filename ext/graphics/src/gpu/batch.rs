@@ -34,6 +34,8 @@ pub struct Batch {
     pub blend: Blend,
     pub page: Option<PageId>,
     pub filter: Option<Filter>,
+    /// A shaded quad is a batch by itself.
+    pub shading: Option<usize>,
 }
 
 impl Batch {
@@ -43,8 +45,11 @@ impl Batch {
             a.is_none() || b.is_none() || a == b
         }
         let same_buffer = !next.first.is_multiple_of(INSTANCES_PER_BUFFER);
-        let fits =
-            same_buffer && self.blend == next.blend && agree(self.page, next.page) && agree(self.filter, next.filter);
+        let fits = same_buffer
+            && self.shading == next.shading
+            && self.blend == next.blend
+            && agree(self.page, next.page)
+            && agree(self.filter, next.filter);
         if fits {
             (self.count, self.page, self.filter) =
                 (self.count + next.count, self.page.or(next.page), self.filter.or(next.filter));
@@ -82,7 +87,8 @@ impl<'a> Batches<'a> {
                 saturated: paint.tint.saturated_bits(),
             });
             let filter = home.and(warp).map(|warp| warp.filter);
-            let next = Batch { first, count: 1, blend: paint.blend, page: home.map(|home| home.page), filter };
+            let shading = warp.filter(|warp| pass.shading_of(warp).is_some()).map(|warp| warp.shading as usize);
+            let next = Batch { first, count: 1, blend: paint.blend, page: home.map(|home| home.page), filter, shading };
             if !batches.last_mut().is_some_and(|last| last.absorb(&next)) {
                 batches.push(next);
             }

@@ -2,7 +2,9 @@
 
 mod atlas;
 mod batch;
+mod buffer;
 mod device;
+mod effects;
 mod pipelines;
 mod readback;
 mod residents;
@@ -14,8 +16,10 @@ use std::sync::Arc;
 use crate::draw::Pass;
 use crate::target::{Renderer, TextureId, Textures};
 use crate::{Color, Result};
-use batch::{Batches, Instance};
+use batch::Batches;
+use buffer::GrowingBuffer;
 use device::Device;
+use effects::Effects;
 use pipelines::Pipelines;
 pub use readback::Readback;
 use residents::Residents;
@@ -36,7 +40,8 @@ pub(crate) struct Gpu {
     device: Device,
     pipelines: Pipelines,
     residents: Residents,
-    instance_buffers: Vec<wgpu::Buffer>,
+    instance_buffers: Vec<GrowingBuffer>,
+    effects: Effects,
     in_flight: VecDeque<(TextureId, wgpu::SubmissionIndex)>,
 }
 
@@ -51,6 +56,7 @@ impl Gpu {
             pipelines,
             residents,
             instance_buffers: Vec::new(),
+            effects: Effects::default(),
             in_flight: VecDeque::new(),
         })
     }
@@ -91,25 +97,11 @@ impl Gpu {
         }
     }
 
-    /// Queue writes run just before the next submission, so one buffer serves every update.
-    fn upload(&mut self, instances: &[Instance]) {
-        for (index, part) in instances.chunks(INSTANCES_PER_BUFFER).enumerate() {
-            let bytes: &[u8] = bytemuck::cast_slice(part);
-            if self.instance_buffers.get(index).is_none_or(|buffer| buffer.size() < bytes.len() as u64) {
-                self.instance_buffers.truncate(index);
-                self.instance_buffers.push(self.device.raw.create_buffer(&wgpu::BufferDescriptor {
-                    label: Some("quads"),
-                    size: bytes.len().next_power_of_two() as u64,
-                    usage: wgpu::BufferUsages::VERTEX | wgpu::BufferUsages::COPY_DST,
-                    mapped_at_creation: false,
-                }));
-            }
-            self.device.queue.write_buffer(&self.instance_buffers[index], 0, bytes);
-        }
-    }
-
     fn draw(&mut self, pass: &Pass, textures: &mut Textures) -> Result<usize> {
         self.prepare(pass.target, textures)?;
+        for index in pass.shadings.iter().flat_map(|shading| shading.samplers).filter_map(|sampler| sampler.texture) {
+            self.residents.keep_apart(pass.textures[index as usize].texture);
+        }
         for placed in pass.textures.iter().filter(|placed| placed.rect.size.area() > 0) {
             self.prepare(placed.texture, textures)?;
         }
@@ -117,16 +109,27 @@ impl Gpu {
             let homes =
                 arena.alloc_slice_fill_iter(pass.textures.iter().map(|placed| self.residents.home(placed.texture)));
             let Batches { instances, batches } = Batches::new(arena, pass, homes, textures[pass.target].size);
-            self.upload(&instances);
+            let parts = instances.chunks(INSTANCES_PER_BUFFER);
+            self.instance_buffers.resize_with(parts.len().max(1), GrowingBuffer::default);
+            let filled = self.instance_buffers.iter_mut().zip(parts).map(|(buffer, part)| {
+                buffer.fill(&self.device, wgpu::BufferUsages::VERTEX, bytemuck::cast_slice(part))
+            });
+            let buffers = arena.alloc_slice_fill_iter(filled);
+            let effects = self.effects.prepare(arena, &self.device, &self.pipelines, &self.residents, pass);
             let mut encoder = self.device.encoder();
             let mut commands = begin_pass(&mut encoder, self.residents.view(pass.target), pass.clear);
             for batch in &batches {
                 let (buffer, first) = (batch.first / INSTANCES_PER_BUFFER, (batch.first % INSTANCES_PER_BUFFER) as u32);
                 if first == 0 {
-                    commands.set_vertex_buffer(0, self.instance_buffers[buffer].slice(..));
+                    commands.set_vertex_buffer(0, buffers[buffer].slice(..));
                 }
-                commands.set_pipeline(self.pipelines.for_blend(&self.device, batch.blend));
-                commands.set_bind_group(0, self.residents.binding(batch.page, batch.filter), &[]);
+                if let Some(effect) = batch.shading.map(|index| &effects[index]) {
+                    commands.set_pipeline(&effect.pipeline);
+                    commands.set_bind_group(0, &effect.bindings, &[effect.offset]);
+                } else {
+                    commands.set_pipeline(self.pipelines.for_blend(&self.device, batch.blend));
+                    commands.set_bind_group(0, self.residents.binding(batch.page, batch.filter), &[]);
+                }
                 commands.draw(0..4, first..first + batch.count as u32);
             }
             drop(commands);

@@ -7,7 +7,7 @@ use super::atlas::{self, Atlas};
 use super::{Device, FORMAT, Pipelines, begin_pass};
 use crate::draw::Filter;
 use crate::target::{Texture, TextureId};
-use crate::{Error, Rect, Result, Size};
+use crate::{Color, Error, Rect, Result, Size};
 
 new_key_type! { pub struct PageId; }
 
@@ -38,7 +38,9 @@ pub struct Residents {
     pages: SlotMap<PageId, Page>,
     residents: SecondaryMap<TextureId, Resident>,
     atlas: Atlas,
-    /// Bound for a batch that reads no texture.
+    /// Sheets that an effect has read. Wrapping and texture coordinates need a whole texture.
+    apart: SecondaryMap<TextureId, ()>,
+    /// Bound for a batch that reads no texture, and for a sampler that has none.
     blank: Page,
 }
 
@@ -79,7 +81,14 @@ pub fn extent(size: Size) -> wgpu::Extent3d {
 impl Residents {
     pub fn new(device: &Device, pipelines: &Pipelines) -> Self {
         let blank = Page::new(device, pipelines, Size::new(1, 1), false);
-        Self { pages: SlotMap::default(), residents: SecondaryMap::new(), atlas: Atlas::default(), blank }
+        blank.write(device, Rect::new(0, 0, 1, 1), &[Color::BLACK.0], 1);
+        Self {
+            apart: SecondaryMap::new(),
+            pages: SlotMap::default(),
+            residents: SecondaryMap::new(),
+            atlas: Atlas::default(),
+            blank,
+        }
     }
 
     /// Gives `texture` a home if it has none, and brings that up to date.
@@ -91,7 +100,7 @@ impl Residents {
         texture: &mut Texture,
     ) -> Result<()> {
         if !self.residents.contains_key(id) {
-            let resident = self.admit(device, pipelines, texture)?;
+            let resident = self.admit(device, pipelines, texture, self.apart.contains_key(id))?;
             self.residents.insert(id, resident);
             texture.dirty = Some(texture.size.into());
         }
@@ -115,7 +124,7 @@ impl Residents {
         Ok(())
     }
 
-    fn admit(&mut self, device: &Device, pipelines: &Pipelines, texture: &Texture) -> Result<Resident> {
+    fn admit(&mut self, device: &Device, pipelines: &Pipelines, texture: &Texture, apart: bool) -> Result<Resident> {
         let size = texture.size;
         if u32::from(size.width.max(size.height)) > device.max_side {
             return Err(Error::AboveAdapterLimit(size, device.max_side));
@@ -124,7 +133,7 @@ impl Residents {
             let page = Page::new(device, pipelines, size, texture.is_target);
             device.check().map(|()| self.pages.insert(page))
         };
-        if texture.is_target || !Atlas::takes(size) {
+        if apart || texture.is_target || !Atlas::takes(size) {
             return Ok(Resident { page: add_page(size)?, origin: [0, 0], slot: None });
         }
         loop {
@@ -133,6 +142,17 @@ impl Residents {
                 None => self.atlas.add_page(add_page(atlas::PAGE_SIZE)?),
             }
         }
+    }
+
+    pub fn keep_apart(&mut self, id: TextureId) {
+        if self.apart.insert(id, ()).is_none() && self.residents.get(id).is_some_and(|resident| resident.slot.is_some())
+        {
+            self.forget(id);
+        }
+    }
+
+    pub fn sampled(&self, id: Option<TextureId>) -> &wgpu::TextureView {
+        id.map_or(&self.blank.view, |id| self.view(id))
     }
 
     pub fn forget(&mut self, id: TextureId) {

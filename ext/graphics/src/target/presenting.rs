@@ -22,15 +22,12 @@ impl Graphics {
     pub fn stretch(&mut self, frame: &Source, onto: &Source, area: Rect) -> Result<()> {
         let (from, at, size) = (frame.size, area.origin(), area.size.as_vec2());
         let whole = area.size.width.is_multiple_of(from.width) && area.size.height.is_multiple_of(from.height);
-        let warp = Warp {
-            corners: [at, at + size * Vec2::X, at + size, at + size * Vec2::Y],
-            texels: [Vec2::ZERO, from.as_vec2()],
-            filter: if whole { Filter::Point } else { Filter::Linear },
-        };
+        let corners = [at, at + size * Vec2::X, at + size, at + size * Vec2::Y];
+        let warp = Warp::new(corners, [Vec2::ZERO, from.as_vec2()], if whole { Filter::Point } else { Filter::Linear });
         let quad = Quad { area, texel: [0, 0], texture: 0, warp: 0, paint: Paint::new(255, Blend::None) };
         let (target, textures) = (self.sources[onto.id].texture, [self.place(frame.id)?]);
         let clear = (area.size != onto.size).then_some(Color::BLACK);
-        self.render(&Pass { target, clear, quads: &[quad], warps: &[warp], textures: &textures }).map(drop)
+        self.render(&Pass { clear, ..Pass::single(target, &[quad], &[warp], &textures) }).map(drop)
     }
 
     /// `frame` is a target of the window's size.

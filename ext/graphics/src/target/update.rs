@@ -1,15 +1,17 @@
 //! Making, updating and reading targets.
 
 use super::{Graphics, Source, SourceId, Texture, TextureId};
-use crate::draw::{Blend, Builder, Filters, Paint, Pass, Placed, Quad, Queue};
+use crate::draw::{Blend, Builder, EffectUse, Filters, Paint, Pass, Placed, Quad, Queue};
 use crate::gpu::Readback;
 use crate::image::Bitmap;
 use crate::{Color, Error, Result, Size};
 
+#[derive(Clone, Copy)]
 pub struct Update<'a> {
     pub queue: &'a Queue,
     /// The visible cells of each of the queue's tile maps in turn.
     pub cells: &'a [u32],
+    pub effects: &'a [EffectUse<'a>],
     /// `None` draws over the last picture.
     pub clear: Option<Color>,
     pub filters: Filters,
@@ -49,13 +51,7 @@ impl Graphics {
             warp: Quad::UNWARPED,
             paint: Paint::new(255, Blend::None),
         };
-        self.render(&Pass {
-            target: self.sources[copy.id].texture,
-            clear: None,
-            quads: &[whole],
-            warps: &[],
-            textures: &[original],
-        })?;
+        self.render(&Pass::single(self.sources[copy.id].texture, &[whole], &[], &[original]))?;
         Ok(copy)
     }
 
@@ -74,14 +70,14 @@ impl Graphics {
                     .iter()
                     .map(|&id| self.place(earlier.as_ref().filter(|_| id == target.id).map_or(id, |copy| copy.id))),
             )?;
-            let Builder { quads, warps, .. } =
-                Builder::build(arena, queue, update.cells, sources, target.size, update.filters)?;
+            let Builder { quads, warps, shadings, .. } = Builder::build(arena, update, sources, target.size)?;
             let texture = self.sources[target.id].texture;
             self.stats.draw_calls = self.render(&Pass {
                 target: texture,
                 clear: update.clear,
                 quads: &quads,
                 warps: &warps,
+                shadings: &shadings,
                 textures: sources,
             })?;
             self.stats.quads = quads.len();
@@ -127,7 +123,7 @@ impl Graphics {
         let sheet = texture.pixels.as_ref().filter(|_| !texture.is_target);
         let opaque =
             *entry.opaque.get_or_insert_with(|| sheet.is_some_and(|pixels| pixels.view().part(entry.rect).is_opaque()));
-        Ok(Placed { texture: entry.texture, rect: entry.rect, opaque })
+        Ok(Placed { texture: entry.texture, rect: entry.rect, whole: texture.size, opaque })
     }
 
     fn add_target_texture(&mut self, size: Size, background: Color) -> TextureId {

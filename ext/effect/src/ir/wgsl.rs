@@ -1,0 +1,86 @@
+//! A pixel program's body as a WGSL fragment shader.
+
+use super::program::Instruction;
+use super::{Op, Program};
+
+impl Program {
+    /// Added to every sample, in texels, to settle one that falls exactly between two.
+    pub const SAMPLE_BIAS: f32 = 1.0 / 1024.0;
+
+    /// The size of the uniform buffer at binding 0. Sampler `n` has its texture at binding
+    /// `1 + 2n`, and its state at the next.
+    pub fn constant_bytes(&self) -> usize {
+        self.setup_outputs().max(1).next_multiple_of(4) * size_of::<f32>()
+    }
+
+    pub fn wgsl(&self) -> String {
+        let constants = self.setup_outputs();
+        let name = |register: usize| {
+            if register < constants { format!("k[{}][{}]", register / 4, register % 4) } else { format!("r{register}") }
+        };
+        let mut lines = vec![
+            "diagnostic(off, derivative_uniformity);".to_owned(),
+            format!("@group(0) @binding(0) var<uniform> k: array<vec4f, {}>;", self.constant_bytes() / 16),
+        ];
+        for n in 0..self.sampler_count {
+            lines.push(format!("@group(0) @binding({}) var texture{n}: texture_2d<f32>;", 1 + 2 * n));
+            lines.push(format!("@group(0) @binding({}) var sampler{n}: sampler;", 2 + 2 * n));
+        }
+        lines.push("@fragment fn shade(@builtin(position) at: vec4f) -> @location(0) vec4f {".into());
+        lines.extend(
+            (constants..self.body.registers).map(|register| format!("var r{register}: f32; var tr{register}: vec4f;")),
+        );
+        lines.extend(self.body.instructions.iter().map(|instruction| statement(instruction, name)));
+        let [red, green, blue, alpha, discarded] = std::array::from_fn(|output| name(self.body.outputs[output]));
+        // A discard that the program never makes would still cost some GPUs their fastest path.
+        if self.can_discard {
+            lines.push(format!("if {discarded} != 0.0 {{ discard; }}"));
+        }
+        lines.push(format!("return saturate(vec4({red}, {green}, {blue}, {alpha}));\n}}"));
+        lines.join("\n")
+    }
+}
+
+fn statement(&Instruction { op, result, operands }: &Instruction, name: impl Fn(usize) -> String) -> String {
+    let ([a, b, c], result) = (operands.map(&name), name(result));
+    let call = |function: &str| format!("{function}({})", [&*a, &b][..op.operand_count()].join(", "));
+    let value = match op {
+        Op::Loop => return "loop {".into(),
+        Op::Repeat => return format!("if {a} == 0.0 {{ break; }} }}"),
+        Op::Sample(n) => {
+            let bias = format!("{:?} / vec2f(textureDimensions(texture{n}))", Program::SAMPLE_BIAS);
+            return format!("t{result} = textureSampleLevel(texture{n}, sampler{n}, vec2({a}, {b}) + {bias}, 0.0);");
+        }
+        Op::Channel(channel) => format!("t{a}[{channel}]"),
+        Op::X => "at.x".into(),
+        Op::Y => "at.y".into(),
+        Op::Copy | Op::Variable => a,
+        Op::Assign => b,
+        Op::Neg => format!("-{a}"),
+        Op::Add => format!("{a} + {b}"),
+        Op::Sub => format!("{a} - {b}"),
+        Op::Mul => format!("{a} * {b}"),
+        Op::Div => format!("{a} / {b}"),
+        Op::Less => format!("f32({a} < {b})"),
+        Op::LessOrEqual => format!("f32({a} <= {b})"),
+        Op::Equal => format!("f32({a} == {b})"),
+        Op::MulAdd => format!("{a} * {b} + {c}"),
+        Op::Select => format!("select({c}, {b}, {a} != 0.0)"),
+        Op::Ddx => call("dpdxFine"),
+        Op::Ddy => call("dpdyFine"),
+        Op::Abs
+        | Op::Floor
+        | Op::Trunc
+        | Op::Round
+        | Op::Sqrt
+        | Op::Sin
+        | Op::Cos
+        | Op::Exp2
+        | Op::Log2
+        | Op::Min
+        | Op::Max
+        | Op::Atan2 => call(&format!("{op:?}").to_lowercase()),
+        Op::Constant(_) | Op::Parameter(_) | Op::Input(_) => unreachable!("{op:?} is not in a body"),
+    };
+    format!("{result} = {value};")
+}

@@ -1,0 +1,143 @@
+//! Pipelines and bindings for pixel programs.
+
+use std::collections::HashMap;
+use std::num::NonZeroU64;
+
+use effect::{Address, Program};
+use memory::{Arena, ArenaVec};
+
+use super::pipelines::{Pipelines, SAMPLER_BINDING, TEXTURE_BINDING, layout_entry};
+use super::residents::Residents;
+use super::{Device, GrowingBuffer};
+use crate::draw::{BoundSampler, Equation, Filter, Pass, Shading};
+
+/// A program that makes new effects for ever must not keep them all.
+const MAX_PIPELINES: usize = 512;
+
+#[derive(Default)]
+pub struct Effects {
+    /// By the program's fingerprint, so that a `Core` made again finds its pipeline.
+    pipelines: HashMap<(u64, Equation), wgpu::RenderPipeline>,
+    /// By the number of samplers.
+    layouts: HashMap<usize, wgpu::BindGroupLayout>,
+    samplers: HashMap<([Address; 2], Filter), wgpu::Sampler>,
+    constants: GrowingBuffer,
+}
+
+/// All that one shaded draw call binds.
+pub struct Prepared {
+    pub pipeline: wgpu::RenderPipeline,
+    pub bindings: wgpu::BindGroup,
+    pub offset: u32,
+}
+
+impl Effects {
+    /// One for each of the pass's shadings.
+    pub fn prepare<'a>(
+        &mut self,
+        arena: &'a Arena,
+        device: &Device,
+        pipelines: &Pipelines,
+        residents: &Residents,
+        pass: &Pass,
+    ) -> ArenaVec<'a, Prepared> {
+        let mut prepared = ArenaVec::<Prepared>::with_capacity_in(pass.shadings.len(), arena);
+        if pass.shadings.is_empty() {
+            return prepared;
+        }
+        let alignment = device.raw.limits().min_uniform_buffer_offset_alignment as usize;
+        let (mut constants, mut offsets) = (ArenaVec::new_in(arena), ArenaVec::new_in(arena));
+        for shading in pass.shadings {
+            let offset = size_of_val(&constants[..]);
+            offsets.push(offset as u32);
+            constants.extend_from_slice_copy(shading.constants);
+            constants.resize(
+                (offset + shading.program.constant_bytes().next_multiple_of(alignment)) / size_of::<f32>(),
+                0.0,
+            );
+        }
+        let buffer = self.constants.fill(device, wgpu::BufferUsages::UNIFORM, bytemuck::cast_slice(&constants)).clone();
+        for (index, (shading, offset)) in pass.shadings.iter().zip(offsets).enumerate() {
+            let layout = self.layout(device, shading.samplers.len());
+            let alike = |last: &Shading| {
+                last.samplers == shading.samplers && last.program.constant_bytes() == shading.program.constant_bytes()
+            };
+            let bindings = match prepared.last().filter(|_| alike(&pass.shadings[index - 1])) {
+                Some(last) => last.bindings.clone(),
+                None => self.bindings(device, &layout, &buffer, shading, |sampler| {
+                    residents.sampled(sampler.texture.map(|index| pass.textures[index as usize].texture))
+                }),
+            };
+            prepared.push(Prepared {
+                pipeline: self.pipeline(device, pipelines, &layout, shading.program, shading.equation),
+                bindings,
+                offset,
+            });
+        }
+        prepared
+    }
+
+    fn layout(&mut self, device: &Device, samplers: usize) -> wgpu::BindGroupLayout {
+        let make = || {
+            let constants = wgpu::BindingType::Buffer {
+                ty: wgpu::BufferBindingType::Uniform,
+                has_dynamic_offset: true,
+                min_binding_size: None,
+            };
+            let types = [constants].into_iter().chain([TEXTURE_BINDING, SAMPLER_BINDING].repeat(samplers));
+            let entries: Vec<_> = (0..).zip(types).map(|(binding, ty)| layout_entry(binding, ty)).collect();
+            device.raw.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label: None, entries: &entries })
+        };
+        self.layouts.entry(samplers).or_insert_with(make).clone()
+    }
+
+    fn bindings<'r>(
+        &mut self,
+        device: &Device,
+        layout: &wgpu::BindGroupLayout,
+        buffer: &wgpu::Buffer,
+        shading: &Shading,
+        view: impl Fn(&BoundSampler) -> &'r wgpu::TextureView,
+    ) -> wgpu::BindGroup {
+        for &BoundSampler { address, filter, .. } in shading.samplers {
+            self.samplers
+                .entry((address, filter))
+                .or_insert_with(|| super::pipelines::sampler(device, address, filter));
+        }
+        let constants =
+            wgpu::BufferBinding { buffer, offset: 0, size: NonZeroU64::new(shading.program.constant_bytes() as u64) };
+        let textures = shading.samplers.iter().flat_map(|bound| {
+            [
+                wgpu::BindingResource::TextureView(view(bound)),
+                wgpu::BindingResource::Sampler(&self.samplers[&(bound.address, bound.filter)]),
+            ]
+        });
+        let resources = [wgpu::BindingResource::Buffer(constants)].into_iter().chain(textures);
+        let entries: Vec<_> =
+            (0..).zip(resources).map(|(binding, resource)| wgpu::BindGroupEntry { binding, resource }).collect();
+        device.raw.create_bind_group(&wgpu::BindGroupDescriptor { label: None, layout, entries: &entries })
+    }
+
+    fn pipeline(
+        &mut self,
+        device: &Device,
+        pipelines: &Pipelines,
+        layout: &wgpu::BindGroupLayout,
+        program: &Program,
+        equation: Equation,
+    ) -> wgpu::RenderPipeline {
+        if self.pipelines.len() > MAX_PIPELINES {
+            self.pipelines.clear();
+        }
+        let make = || {
+            let source = wgpu::ShaderSource::Wgsl(program.wgsl().into());
+            pipelines.build(
+                device,
+                layout,
+                &device.raw.create_shader_module(wgpu::ShaderModuleDescriptor { label: Some("effect"), source }),
+                equation,
+            )
+        };
+        self.pipelines.entry((program.fingerprint, equation)).or_insert_with(make).clone()
+    }
+}
