@@ -11,7 +11,7 @@ Style/StringLiteralsInInterpolation:
 
 # Coordinates are called x and y.
 Naming/MethodParameterName:
-  AllowedNames: [x, "y", z, x1, y1, x2, y2, dx, dy, hz, to, at]
+  AllowedNames: [x, xs, "y", z, x1, y1, x2, y2, dx, dy, hz, to, at]
 
 # A drawing loop is a few long lines of arithmetic, which this count takes for complexity.
 Metrics/AbcSize:
@@ -33,3 +33,6 @@ Naming/VariableNumber:
 # Sprite#=== is the collision test.
 Style/CaseEquality:
   Enabled: false
+
+Metrics/ParameterLists:
+  CountKeywordArgs: false

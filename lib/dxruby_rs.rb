@@ -13,4 +13,4 @@ require_relative "dxruby_rs/input"
 require_relative "dxruby_rs/aliases"
 require_relative "dxruby_rs/top_level"
 
-DXRubyRS.private_constant :Dev, :Rooted
+DXRubyRS.private_constant :Dev, :Playback, :Rooted

@@ -5,7 +5,6 @@ require_relative "conformance/recording"
 
 RSpec.describe "What the original DXRuby returned" do
   kit = File.join(__dir__, "conformance")
-  unbuilt = File.readlines("#{kit}/unbuilt.txt", chomp: true)
 
   Dir["#{kit}/cases/*.rb"].each do |case_file|
     topic = File.basename(case_file, ".rb")
@@ -23,7 +22,6 @@ RSpec.describe "What the original DXRuby returned" do
 
       Recording.load("#{kit}/expected/#{topic}.json").each do |name, entry|
         it name do
-          pending "needs a class that is not built yet" if unbuilt.include?("#{topic}: #{name}")
           slack = entry.values_at("tolerance", "outliers")
           expect(Comparison.difference(entry["result"], @results.fetch(name), *slack)).to be_nil
         end

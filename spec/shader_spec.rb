@@ -25,7 +25,8 @@ RSpec.describe Shader do
 
   it "spans a shared tile's part of its sheet, and has the draw's alpha in COLOR0" do
     tile = Image.new(4, 1).slice_tiles(4, 1)[2]
-    expect(shaded(shader("return float4(uv, color.ba);"), tile, alpha: 51)[0, 0]).to match [51, 159, be_between(127, 128), 255]
+    expect(shaded(shader("return float4(uv, color.ba);"), tile, alpha: 51)[0, 0])
+      .to match [51, 159, be_between(127, 128), 255]
   end
 
   describe "sampling" do
@@ -34,7 +35,8 @@ RSpec.describe Shader do
     def reds(states, offset)
       sampler = "sampler S = sampler_state { Texture = (tex0); #{states} };"
       effect = shader("return tex2D(S, float2(uv.x * 3 - 1 + #{offset}, 0.5));", sampler)
-      pixels(render(6, 1) { _1.draw_ex(0, 0, strip, shader: effect, scale_x: 3, center_x: 0, blend: :none) })[0].map { _1[1] }
+      picture = render(6, 1) { _1.draw_ex(0, 0, strip, shader: effect, scale_x: 3, center_x: 0, blend: :none) }
+      pixels(picture)[0].map { _1[1] }
     end
 
     {
@@ -64,13 +66,15 @@ RSpec.describe Shader do
 
     {
       "" => [255, 66, 77, 62], "AlphaBlendEnable = false;" => [102, 120, 102, 20],
-      "SrcBlend = ONE; DestBlend = one;" => [255, 150, 162, 110], "SrcBlend = DestColor; DestBlend = Zero;" => [255, 14, 24, 7],
+      "SrcBlend = ONE; DestBlend = one;" => [255, 150, 162, 110],
+      "SrcBlend = DestColor; DestBlend = Zero;" => [255, 14, 24, 7],
       "BlendOp = RevSubtract; DestBlend = One;" => [255, 0, 19, 82], "BlendOp = Max;" => [255, 120, 102, 90],
       "SeparateAlphaBlendEnable = false;" => [194, 66, 77, 62], "ColorWriteEnable = Red | Alpha;" => [255, 66, 60, 90],
       "AlphaTestEnable = true; AlphaFunc = Greater; AlphaRef = 102;" => [255, 30, 60, 90]
     }.each do |states, expected|
       it "blend by `#{states}`" do
-        expect(over_background("return float4(120, 102, 20, 102) / 255;", states)).to match expected.map { be_within(1).of(_1) }
+        expect(over_background("return float4(120, 102, 20, 102) / 255;", states))
+          .to match expected.map { be_within(1).of(_1) }
       end
     end
 
@@ -86,7 +90,11 @@ RSpec.describe Shader do
                         pass P1 { PixelShader = compile ps_2_0 PS(float4(0, 0, 1, 0.2)); } }
         technique Fixed { pass {} }
       HLSL
-      colors = [nil, :Fixed, "unknown", "Two"].map { |name| render(1, 1) { _1.draw_shader(0, 0, dot, Shader.new(core, name)) }[0, 0] }
+      colors = [nil, :Fixed, "unknown", "Two"].map do |name|
+        render(1, 1) do
+          _1.draw_shader(0, 0, dot, Shader.new(core, name))
+        end[0, 0]
+      end
       expect(colors).to eq [[255, 204, 0, 51], C_WHITE, C_WHITE, [255, 204, 0, 51]]
     end
   end
@@ -114,7 +122,8 @@ RSpec.describe Shader do
       to_clip[0] = [0.125, 0, 0, 0.0625]
       # Pixel i shows the x at which (x / 8 - 1) / (1 + x / 16) is i / 8 - 1.
       expected = (0..9).map { |i| be_within(1).of(255 * ((16.0 * i / (24 - i)) + 0.5) / 16) }
-      expect(pixels(through(to_clip, Image.new(16, 16), "float4(input.uv, 0, 1)"))[8].first(10).map { _1[1] }).to match expected
+      expect(pixels(through(to_clip, Image.new(16, 16), "float4(input.uv, 0, 1)"))[8].first(10).map { _1[1] })
+        .to match expected
     end
 
     it "is clipped by the near and far planes" do
@@ -126,7 +135,8 @@ RSpec.describe Shader do
 
   describe "parameters" do
     let(:core) do
-      source = effect_source("return float4(rgb.r, n / 255.0, list[1].y, 1);", "float3 rgb = 0.2; int n; float2 list[2];")
+      source = effect_source("return float4(rgb.r, n / 255.0, list[1].y, 1);",
+                             "float3 rgb = 0.2; int n; float2 list[2];")
       Shader::Core.new(source, rgb: :float, "n" => :int, list: :float, absent: :float, odd: :string)
     end
     let(:effect) { Shader.new(core) }
@@ -134,7 +144,8 @@ RSpec.describe Shader do
     it "are singleton methods that give back what they were given" do
       effect.rgb = :anything
       effect.singleton_class.send(:protected, :n)
-      expect([effect.rgb, effect.list, effect.technique, effect.dup.rgb, effect.clone.rgb]).to eq [:anything, nil, nil, :anything, :anything]
+      expect([effect.rgb, effect.list, effect.technique, effect.dup.rgb, effect.clone.rgb])
+        .to eq [:anything, nil, nil, :anything, :anything]
       expect(effect).not_to respond_to(:n)
       expect(core.param).to include(technique: :technique, rgb: :float)
     end
@@ -169,7 +180,8 @@ RSpec.describe Shader do
     end
 
     it "may be the target that is being drawn on" do
-      effect = shader("return tex2D(S, uv).gbra;", "texture t; sampler S = sampler_state { Texture = <t>; };", t: :texture)
+      effect = shader("return tex2D(S, uv).gbra;", "texture t; sampler S = sampler_state { Texture = <t>; };",
+                      t: :texture)
       effect.t = target = RenderTarget.new(1, 1, C_RED).update
       expect(target.draw_shader(0, 0, dot, effect).to_image[0, 0]).to eq C_BLUE
     end

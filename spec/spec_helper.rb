@@ -10,6 +10,7 @@ RSpec.configure do |config|
   config.include Effects
   config.include Pictures
   config.include Scripts
+  config.include Sounds
   config.disable_monkey_patching!
   config.order = :random
   config.filter_run_excluding :gpu unless DXRubyRS.renderer == :gpu

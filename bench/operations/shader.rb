@@ -23,7 +23,9 @@ shader = Shader.new(Shader::Core.new(blur, parameters))
 plain = ["plain draw", -> { target.draw(0, 0, picture).update }]
 places = Array.new(1000) { [random.rand(600), random.rand(440), random.rand] }
 
-time("Shader::Core.new, three techniques", ["copy of the source", -> { blur.dup }]) { Shader::Core.new(blur, parameters) }
+time("Shader::Core.new, three techniques", ["copy of the source", lambda {
+  blur.dup
+}]) { Shader::Core.new(blur, parameters) }
 { "nine reads at texel centres" => [:Blur, 1], "nine filtered reads" => [:Blur, 1.5], "wave" => [:Wave, 0] }
   .each do |name, (technique, texels)|
     shader.technique = technique

@@ -14,7 +14,7 @@ module CargoBuild
             else "lib%s.so"
             end
   # These link system libraries that a server may lack, so the extension loads them only on first use.
-  DEVICE_CRATES = %w[pads].freeze
+  DEVICE_CRATES = %w[pads speaker].freeze
 
   class << self
     # What any cargo command needs to build against this Ruby.

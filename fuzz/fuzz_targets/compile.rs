@@ -20,7 +20,8 @@ libfuzzer_sys::fuzz_target!(|source: &str| {
         if let Some(vertex) = &pass.vertex {
             assert_eq!(set_up(vertex, &effect.initial_values, 5).len(), 4 + pass.interpolants.len());
         }
-        let constants = set_up(&pass.pixel, &effect.initial_values, PixelInputs::PLANES + 3 + 3 * pass.interpolants.len());
+        let constants =
+            set_up(&pass.pixel, &effect.initial_values, PixelInputs::PLANES + 3 + 3 * pass.interpolants.len());
         let mut registers = vec![Lanes([0.0; LANES]); pass.pixel.registers()];
         Machine::new(&pass.pixel, &constants, &mut registers).run(&Lanes([1.5; LANES]), &Lanes([2.5; LANES]), &Blank);
         pass.pixel.wgsl();

@@ -32,6 +32,8 @@ module DXRubyRS
               set_key_repeat set_pad_repeat],
            mouse_pos_x: :mouse_x, mouse_pos_y: :mouse_y
     define DXRuby::Input::IME.singleton_class, %i[get_comp_info get_string push_keys release_keys]
+    define DXRuby::Sound.singleton_class, %i[load_from_memory]
+    define DXRuby::Sound, %i[set_volume loop_count= loop_start= loop_end=]
     define DXRuby::Font, %i[get_width]
     define DXRuby::Image.singleton_class, %i[create_from_array load_tiles load_from_file_in_memory],
            load_to_array: :load_tiles, load_from_memory: :load_from_file_in_memory

@@ -27,4 +27,12 @@ module DXRuby
   TEXF_POINT = 1
   TEXF_LINEAR = 2
   TEXF_GAUSSIANQUAD = 7
+
+  WAVE_RECT = 0
+  WAVE_SIN = 1
+  WAVE_SAW = 2
+  WAVE_TRI = 3
+
+  TYPE_MIDI = 0
+  TYPE_WAV = 1
 end

@@ -1,7 +1,7 @@
 # frozen_string_literal: true
 
 module DXRubyRS
-  # Finds, reads and writes files for programs that were written on Windows.
+  # Finds and writes files for programs that were written on Windows.
   module Files
     EXTENSION = "dxruby_rs/dxruby_rs"
 
@@ -11,16 +11,12 @@ module DXRubyRS
         [File.expand_path("../../fonts", __dir__), File.dirname($LOAD_PATH.resolve_feature_path(EXTENSION).last)]
       end
 
-      def read(path)
-        reporting("load", path) { File.binread(locate(path)) }
-      end
-
       # Leaves an existing file as it was unless the whole new one could be written.
       def write(path, bytes)
-        reporting("save", path) do
-          target = locate(path)
-          File.exist?(target) && !File.file?(target) ? File.binwrite(target, bytes) : replace(target, bytes)
-        end
+        target = locate(path)
+        File.exist?(target) && !File.file?(target) ? File.binwrite(target, bytes) : replace(target, bytes)
+      rescue SystemCallError => e
+        raise DXRuby::DXRubyError, "cannot save #{Strings.utf8(path)}: #{e.class.new.message}", cause: nil
       end
 
       # The path as given if that exists. Otherwise `\` separates folders too, and each part is
@@ -39,14 +35,8 @@ module DXRubyRS
 
       private
 
-      def reporting(action, path)
-        yield
-      rescue SystemCallError => e
-        raise DXRuby::DXRubyError, "cannot #{action} #{Strings.utf8(path)}: #{e.class.new.message}", cause: nil
-      end
-
       def entry_like(part, folder)
-        return part if File.exist?(File.join(folder, part)) || !File.directory?(folder)
+        return part if File.exist?(File.join(folder, part)) || !File.directory?(folder) || !File.readable?(folder)
 
         wanted = folded(part)
         entries = Dir.children(folder, encoding: Encoding::UTF_8)

@@ -27,6 +27,8 @@ module Effects
       float _r = (#{result}) + 128;
       return float4(floor(_r), floor(frac(_r) * 256), floor(frac(_r * 256) * 256), 255) / 255;
     HLSL
-    pixels(shaded(effect, Image.new(xs.size, 1)))[0].map { |_, high, middle, low| high - 128 + ((middle + (low / 256.0)) / 256) }
+    pixels(shaded(effect, Image.new(xs.size, 1)))[0].map do |_, high, middle, low|
+      high - 128 + ((middle + (low / 256.0)) / 256)
+    end
   end
 end

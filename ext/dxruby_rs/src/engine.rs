@@ -36,10 +36,14 @@ pub fn surviving_loss<R>(mut attempt: impl FnMut() -> Result<graphics::Result<R>
 pub fn report_memory() {
     static REPORTED: AtomicUsize = AtomicUsize::new(0);
     let bytes = graphics().pixel_bytes();
-    let change = bytes as isize - REPORTED.swap(bytes, Ordering::Relaxed) as isize;
     // Freed bytes are not reported: Ruby has already reset its count in the collection that freed them.
-    if change > 0 {
-        ruby().gc_adjust_memory_usage(change);
+    report_growth(bytes.saturating_sub(REPORTED.swap(bytes, Ordering::Relaxed)));
+}
+
+/// It may collect, so no borrow may be held.
+pub fn report_growth(bytes: usize) {
+    if bytes > 0 {
+        ruby().gc_adjust_memory_usage(bytes as isize);
         // SAFETY: a matched pair. Only Ruby's own allocator checks whether a collection is due.
         unsafe { rb_sys::ruby_xfree(rb_sys::ruby_xmalloc(1)) };
     }

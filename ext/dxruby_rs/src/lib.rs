@@ -8,6 +8,7 @@ mod input;
 mod render_target;
 mod ruby;
 mod shader;
+mod sound;
 mod sprite;
 mod window;
 
@@ -23,6 +24,7 @@ fn init(ruby: &Ruby) -> Result<(), magnus::Error> {
     render_target::init(ruby, dxruby)?;
     window::init(ruby, dxruby)?;
     shader::init(ruby, dxruby)?;
+    sound::init(ruby, dxruby)?;
     sprite::init(ruby, dxruby)?;
     dev::init(ruby)?;
     input::init(ruby, dxruby)

@@ -1,5 +1,6 @@
 use std::time::{Duration, Instant};
 
+const DEFAULT_FPS: u32 = 60;
 const SECOND: Duration = Duration::from_secs(1);
 
 /// Decides when each frame ends. It is told the time and never sleeps itself.
@@ -23,7 +24,7 @@ pub struct FrameClock {
 impl FrameClock {
     pub fn new(now: Instant) -> Self {
         Self {
-            fps: 60,
+            fps: DEFAULT_FPS,
             frameskip: false,
             started: now,
             last_deadline: now,
@@ -80,6 +81,11 @@ impl FrameClock {
     /// The percentage of the last frame spent before its wait; `None` without a rate.
     pub fn load(&self) -> Option<f64> {
         self.period().map(|period| 100.0 * self.work.div_duration_f64(period))
+    }
+
+    /// How much game time a frame stands for, also without a rate.
+    pub fn nominal_seconds(&self) -> f64 {
+        1.0 / f64::from(if self.fps == 0 { DEFAULT_FPS } else { self.fps })
     }
 
     fn period(&self) -> Option<Duration> {

@@ -43,16 +43,15 @@ impl From<magnus::Error> for Error {
     }
 }
 
-impl From<graphics::Error> for Error {
-    #[cold]
-    fn from(error: graphics::Error) -> Self {
-        Self::dxruby(error)
-    }
+macro_rules! raised_as_dxruby_error {
+    ($($source:ty),*) => {
+        $(impl From<$source> for Error {
+            #[cold]
+            fn from(error: $source) -> Self {
+                Self::dxruby(error)
+            }
+        })*
+    };
 }
 
-impl From<platform::Error> for Error {
-    #[cold]
-    fn from(error: platform::Error) -> Self {
-        Self::dxruby(error)
-    }
-}
+raised_as_dxruby_error!(audio::Error, graphics::Error, platform::Error);

@@ -1,4 +1,4 @@
-//! Files are found, read and written by `DXRubyRS::Files`, the same way for every class.
+//! Files are found and written by `DXRubyRS::Files`, the same way for every class.
 
 use std::fmt::Display;
 use std::path::PathBuf;
@@ -7,7 +7,7 @@ use std::sync::OnceLock;
 use magnus::value::ReprValue;
 use magnus::{RString, Value};
 
-use super::{Error, FromArg, Result, helper, ruby};
+use super::{Error, FromArg, Result, helper, ruby, without_gvl};
 
 /// A String, or anything with `to_path`.
 #[derive(Clone, Copy)]
@@ -25,12 +25,24 @@ impl Path {
         String::from_arg(self.0.as_value(), "path")
     }
 
-    /// `parse` must not call Ruby. Its error is reported with the file's name.
+    /// Other Ruby threads run meanwhile.
+    pub fn read(self) -> Result<Vec<u8>> {
+        let found: PathBuf = helper("Files")?.funcall("locate", (self.0,))?;
+        // Opening a pipe could wait for ever, and a device may have no end.
+        let read = || match found.metadata()? {
+            facts if facts.is_file() || facts.is_dir() => std::fs::read(&found),
+            _ => Err(std::io::Error::other("it is not an ordinary file")),
+        };
+        without_gvl(read)?.or_else(|cause| self.refuse(cause))
+    }
+
+    /// An error that names the file.
+    pub fn refuse<T>(self, cause: impl Display) -> Result<T> {
+        Err(Error::dxruby(format_args!("cannot load {}: {cause}", self.name()?)))
+    }
+
     pub fn load<T, E: Display>(self, parse: impl FnOnce(&[u8]) -> std::result::Result<T, E>) -> Result<T> {
-        match with_bytes(helper("Files")?.funcall("read", (self.0,))?, parse) {
-            Ok(parsed) => Ok(parsed),
-            Err(cause) => Err(Error::dxruby(format_args!("cannot load {}: {cause}", self.name()?))),
-        }
+        parse(&self.read()?).or_else(|cause| self.refuse(cause))
     }
 
     pub fn save(self, bytes: &[u8]) -> Result<()> {

@@ -10,7 +10,7 @@ use super::window;
 use crate::engine::{graphics, report_memory, surviving_loss};
 use crate::render_target::RenderTarget;
 use crate::ruby::{Call, Result, methods, raw, ruby, without_gvl};
-use crate::{image, input};
+use crate::{image, input, sound};
 
 /// Ctrl-C and `Thread#kill` are noticed between sleeps.
 const LONGEST_SLEEP: Duration = Duration::from_millis(20);
@@ -68,6 +68,8 @@ fn show(_: Call) -> Result<()> {
         present()?;
     }
     image::dispose_delayed()?;
+    let seconds = window().clock.nominal_seconds();
+    sound::mixer::end_frame(seconds)?;
     surviving_loss(|| Ok(graphics().end_frame()))?;
     report_memory();
     window().clock.end_frame(Instant::now());

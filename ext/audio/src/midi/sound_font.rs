@@ -1,0 +1,43 @@
+//! Choosing the SoundFont.
+
+use std::fs::File;
+use std::io::BufReader;
+use std::path::Path;
+use std::sync::{Arc, OnceLock};
+
+use rustysynth::SoundFont;
+
+use crate::{Error, Result};
+
+/// The small ones first, since loading one holds up the game.
+const USUAL_PLACES: [&str; 7] = [
+    "/usr/share/sounds/sf2/TimGM6mb.sf2",
+    "/usr/share/sounds/sf2/default-GM.sf2",
+    "/usr/share/sounds/sf2/FluidR3_GM.sf2",
+    "/usr/share/soundfonts/default.sf2",
+    "/usr/share/soundfonts/FluidR3_GM.sf2",
+    "/opt/homebrew/share/soundfonts/default.sf2",
+    "C:/soundfonts/default.sf2",
+];
+/// The value of `DXRUBY_SOUNDFONT` that asks for the generated bank.
+const BUILT_IN: &str = "builtin";
+
+fn load(path: &Path) -> std::result::Result<SoundFont, String> {
+    SoundFont::new(&mut BufReader::new(File::open(path).map_err(|cause| cause.to_string())?))
+        .map_err(|cause| cause.to_string())
+}
+
+pub fn shared() -> Result<Arc<SoundFont>> {
+    static CHOSEN: OnceLock<Arc<SoundFont>> = OnceLock::new();
+    if let Some(font) = CHOSEN.get() {
+        return Ok(font.clone());
+    }
+    let found = match std::env::var_os("DXRUBY_SOUNDFONT").filter(|name| !name.is_empty()) {
+        Some(name) if name == BUILT_IN => None,
+        Some(name) => Some(load(name.as_ref()).map_err(|cause| Error::SoundFont(name.display().to_string(), cause))?),
+        None => USUAL_PLACES.iter().find_map(|place| load(place.as_ref()).ok()),
+    };
+    let font = found
+        .unwrap_or_else(|| SoundFont::new(&mut &super::bank::generate()[..]).expect("the generated bank is valid"));
+    Ok(CHOSEN.get_or_init(|| font.into()).clone())
+}

@@ -1,0 +1,128 @@
+//! `SoundEffect`'s waves.
+
+use std::io::Cursor;
+use std::sync::Arc;
+
+use kira::Frame;
+
+use crate::RATE;
+use crate::clip::{Playing, Stream};
+
+#[derive(Clone, Copy, Debug)]
+pub enum Waveform {
+    Square,
+    Sine,
+    Saw,
+    Triangle,
+}
+
+/// An oscillator whose pitch and volume may change while its phase carries on.
+pub struct Tone {
+    waveform: Waveform,
+    hertz: f64,
+    volume: f64,
+    duty: f64,
+    /// Gains `hertz` for each sample, and wraps at the sample rate.
+    counter: f64,
+}
+
+impl Tone {
+    pub fn new(waveform: Waveform) -> Self {
+        Self { waveform, hertz: 0.0, volume: 0.0, duty: 0.5, counter: 0.0 }
+    }
+
+    pub fn set(&mut self, hertz: f64, volume: f64, duty: Option<f64>) {
+        let within = |number: f64, least: f64, most: f64| number.max(least).min(most);
+        (self.hertz, self.volume) = (within(hertz, 20.0, f64::from(RATE / 2)), within(volume, 0.0, 255.0));
+        self.duty = duty.unwrap_or(self.duty);
+    }
+
+    pub fn add_to(&mut self, samples: &mut [i16]) {
+        for sample in samples {
+            self.counter += self.hertz;
+            if self.counter >= RATE.into() {
+                self.counter -= f64::from(RATE);
+            }
+            let phase = self.counter / f64::from(RATE);
+            let level = match self.waveform {
+                Waveform::Square if phase < self.duty => 1.0,
+                Waveform::Square => -1.0,
+                Waveform::Sine => (std::f64::consts::TAU * phase).sin(),
+                Waveform::Saw => 2.0 * phase - 1.0,
+                Waveform::Triangle => 4.0 * if phase < 0.75 { phase.min(0.5 - phase) } else { phase - 1.0 },
+            };
+            *sample = sample.saturating_add((128.0 * self.volume * level) as i16);
+        }
+    }
+}
+
+/// 16-bit mono at `RATE`. A play keeps the samples that it started with.
+#[derive(Clone, Default)]
+pub struct Samples(Arc<Vec<i16>>);
+
+pub struct SamplesStream {
+    samples: Samples,
+    next: usize,
+    playing: Playing,
+}
+
+/// Full scale is one less above zero than below.
+fn full_scale(is_negative: bool) -> f64 {
+    if is_negative { 32768.0 } else { 32767.0 }
+}
+
+impl Samples {
+    pub fn new(values: Vec<i16>) -> Self {
+        Self(values.into())
+    }
+
+    pub fn count_in(milliseconds: u32) -> usize {
+        (u64::from(RATE) * u64::from(milliseconds) / 1000) as usize
+    }
+
+    pub fn from_level(level: f64) -> i16 {
+        (level * full_scale(level < 0.0)) as i16
+    }
+
+    pub fn to_level(value: i16) -> f64 {
+        f64::from(value) / full_scale(value < 0)
+    }
+
+    pub fn values(&self) -> &[i16] {
+        &self.0
+    }
+
+    pub fn values_mut(&mut self) -> &mut [i16] {
+        Arc::make_mut(&mut self.0).as_mut_slice()
+    }
+
+    pub fn to_wav(&self) -> Vec<u8> {
+        let mut file = Cursor::new(Vec::new());
+        let written = hound::WavWriter::new(&mut file, crate::output::wav_spec(1)).and_then(|mut writer| {
+            self.0.iter().try_for_each(|&value| writer.write_sample(value))?;
+            writer.finalize()
+        });
+        written.expect("writing to memory cannot fail");
+        file.into_inner()
+    }
+
+    pub(crate) fn stream(&self, playing: Playing) -> SamplesStream {
+        SamplesStream { samples: self.clone(), next: 0, playing }
+    }
+}
+
+impl Stream for SamplesStream {
+    fn rate(&self) -> u32 {
+        RATE
+    }
+
+    fn read(&mut self, frames: &mut Vec<Frame>) {
+        const AT_ONCE: usize = 512;
+        if self.next == self.samples.0.len() && self.playing.take_repeat() {
+            self.next = 0;
+        }
+        let part = self.samples.0[self.next..].iter().take(AT_ONCE);
+        self.next += part.len();
+        frames.extend(part.map(|&value| Frame::from_mono(f32::from(value) / 32768.0)));
+    }
+}
