@@ -91,8 +91,8 @@ RSpec.describe Shader do
         technique Fixed { pass {} }
       HLSL
       colors = [nil, :Fixed, "unknown", "Two"].map do |name|
-        render(1, 1) do
-          _1.draw_shader(0, 0, dot, Shader.new(core, name))
+        render(1, 1) do |target|
+          target.draw_shader(0, 0, dot, Shader.new(core, name))
         end[0, 0]
       end
       expect(colors).to eq [[255, 204, 0, 51], C_WHITE, C_WHITE, [255, 204, 0, 51]]
