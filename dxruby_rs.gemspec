@@ -11,7 +11,9 @@ Gem::Specification.new do |spec|
   spec.required_ruby_version = ">= 3.1"
   spec.metadata["rubygems_mfa_required"] = "true"
 
-  spec.files = Dir.glob(%w[Cargo.{toml,lock} LICENSE README.md ext/**/*.{rs,toml,wgsl,rb,h} fonts/* lib/**/*.rb
+  spec.files = Dir.glob(%w[Cargo.{toml,lock} *.md LICENSE docs/*.md ext/**/*.{rs,toml,wgsl,rb,h} fonts/* lib/**/*.rb
                            sig/**/*.rbs], base: __dir__)
+  spec.bindir = "exe"
+  spec.executables = ["dxruby"]
   spec.extensions = ["ext/dxruby_rs/extconf.rb"]
 end

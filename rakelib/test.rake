@@ -2,10 +2,14 @@
 
 RENDERERS = %w[cpu gpu].freeze
 
+def rspec(environment, *paths)
+  sh environment, RbConfig.ruby, "-e", "require 'rspec/core'; RSpec::Core::Runner.invoke", *paths
+end
+
 RENDERERS.each do |renderer|
   desc "Run the specs on the #{renderer} renderer"
   task "spec:#{renderer}" => :compile do
-    sh({ "DXRUBY_RENDERER" => renderer }, RbConfig.ruby, "-e", "require 'rspec/core'; RSpec::Core::Runner.invoke")
+    rspec({ "DXRUBY_RENDERER" => renderer }, "spec")
   end
 end
 

@@ -12,10 +12,18 @@ RSpec.configure do |config|
   config.include Scripts
   config.include Sounds
   config.disable_monkey_patching!
+  config.fail_if_no_examples = true
   config.order = :random
   config.filter_run_excluding :gpu unless DXRubyRS.renderer == :gpu
   # What does not depend on the renderer, or tries both itself, runs in one of the two rounds.
   config.filter_run_excluding :once if DXRubyRS.renderer == :gpu
+
+  if ENV["GC_STRESS"]
+    config.filter_run_excluding :many_objects
+    # Minor collections only: a full one at every allocation would take hours.
+    config.before { GC.stress = 1 }
+    config.after { GC.stress = false }
+  end
 
   config.around(:each, :in_empty_folder) { |example| Dir.mktmpdir { |folder| Dir.chdir(folder) { example.run } } }
 end

@@ -14,7 +14,7 @@ module DXRubyRS
       # Leaves an existing file as it was unless the whole new one could be written.
       def write(path, bytes)
         target = locate(path)
-        File.exist?(target) && !File.file?(target) ? File.binwrite(target, bytes) : replace(target, bytes)
+        FileTest.exist?(target) && !FileTest.file?(target) ? File.binwrite(target, bytes) : replace(target, bytes)
       rescue SystemCallError => e
         raise DXRuby::DXRubyError, "cannot save #{Strings.utf8(path)}: #{e.class.new.message}", cause: nil
       end
@@ -22,10 +22,10 @@ module DXRubyRS
       # The path as given if that exists. Otherwise `\` separates folders too, and each part is
       # matched as Windows would: in any letter case, and without its trailing dots and spaces.
       def locate(path)
-        return path if path.encoding.ascii_compatible? && File.exist?(path)
+        return path if path.encoding.ascii_compatible? && FileTest.exist?(path)
 
         name = Strings.utf8(path).tr("\\", "/")
-        return name if name.empty? || File.exist?(name)
+        return name if name.empty? || FileTest.exist?(name)
 
         root = name[%r{\A(?:[A-Za-z]:)?/+}]
         name.delete_prefix(root.to_s).split("/").reduce(root || ".") do |folder, part|
@@ -36,7 +36,7 @@ module DXRubyRS
       private
 
       def entry_like(part, folder)
-        return part if File.exist?(File.join(folder, part)) || !File.directory?(folder) || !File.readable?(folder)
+        return part if FileTest.exist?(File.join(folder, part)) || !FileTest.directory?(folder) || !File.readable?(folder)
 
         wanted = folded(part)
         entries = Dir.children(folder, encoding: Encoding::UTF_8)
@@ -51,13 +51,13 @@ module DXRubyRS
       def replace(path, bytes)
         target = File.realdirpath(path)
         draft = File.join(File.dirname(target), ".dxruby-#{Random.urandom(8).unpack1("H*")}")
-        raise Errno::EACCES if File.exist?(target) && !File.writable?(target)
+        raise Errno::EACCES if FileTest.exist?(target) && !File.writable?(target)
 
         File.binwrite(draft, bytes)
-        File.chmod(File.stat(target).mode, draft) if File.exist?(target)
+        File.chmod(File.stat(target).mode, draft) if FileTest.exist?(target)
         File.rename(draft, target)
       ensure
-        File.delete(draft) if draft && File.exist?(draft)
+        File.delete(draft) if draft && FileTest.exist?(draft)
       end
     end
   end

@@ -6,21 +6,40 @@ module DXRubyRS
   module Frame
     @before_call = {}
     @after_call = {}
+    @attachments = []
 
     class << self
-      attr_reader :before_call, :after_call
+      # The first two are the program's. Attachments belong to the `dxruby` command and to tests.
+      attr_reader :before_call, :after_call, :attachments
 
       # Yields once a frame until the window closes.
-      def run(close_cancel)
+      def run(close_cancel, &)
         open
         while start(close_cancel)
-          yield
+          around(0, &)
           break unless open?
 
           call_hooks(after_call)
-          wait
-          show
+          pace
+          finish
         end
+      end
+
+      def read_input
+        script = nil
+        attachments.each { script = _1.script_input || script }
+        sample_input(script)
+        attachments.each(&:after_input)
+      end
+
+      def pace
+        wait if attachments.all?(&:paced?)
+      end
+
+      def finish
+        attachments.each(&:before_show)
+        show
+        attachments.each(&:after_show)
       end
 
       # A hook may add or remove hooks.
@@ -30,9 +49,13 @@ module DXRubyRS
 
       private
 
+      def around(index, &body)
+        index == attachments.size ? yield : attachments[index].around { around(index + 1, &body) }
+      end
+
       # False if the user has closed the window.
       def start(close_cancel)
-        sample_input
+        read_input
         closing = !close_cancel && take_close_request
         closing ? close : call_hooks(before_call)
         !closing

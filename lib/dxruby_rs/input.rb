@@ -20,7 +20,7 @@ end
 module DXRubyRS
   class << DXRuby::Input
     def update
-      Frame.sample_input
+      Frame.read_input
       Frame.call_hooks(Frame.before_call)
       Frame.take_close_request
     end

@@ -11,13 +11,13 @@ module DXRubyRS
 
     def create = Frame.open
     def close = Frame.close
-    def sync = Frame.wait
+    def sync = Frame.pace
     def before_call = Frame.before_call
     def after_call = Frame.after_call
 
     def update
       Frame.call_hooks(Frame.after_call)
-      Frame.show
+      Frame.finish
     end
   end
 end

@@ -12,7 +12,7 @@ class LiveGame
     require "io/wait"
     require "json"
     $stdout.sync = true
-    Window.after_call[:questions] = -> { puts JSON.generate([eval(JSON.parse(gets)[0])]) if $stdin.wait_readable(0) }
+    Window.after_call[:questions] = -> { puts JSON.generate([TOPLEVEL_BINDING.eval(JSON.parse($stdin.gets)[0])]) if $stdin.wait_readable(0) }
   RUBY
 
   def self.display
@@ -25,9 +25,13 @@ class LiveGame
 
   def self.environment = { "DISPLAY" => display, "WAYLAND_DISPLAY" => nil, "DXRUBY_HEADLESS" => nil }
 
-  def self.play(script, env: {})
-    command = [RbConfig.ruby, "-I#{Scripts::ROOT}/lib", "-e", PROGRAM, "-e", script]
-    IO.popen(environment.merge(env), command, "r+") do |pipe|
+  def self.play(script, env: {}, &block) = start(["-e", PROGRAM, "-e", script], env, {}, &block)
+
+  # Through the `dxruby` command. The game's file starts with PROGRAM.
+  def self.command(*words, **options, &) = start(["#{Scripts::ROOT}/exe/dxruby", *words], {}, options, &)
+
+  def self.start(words, env, options)
+    IO.popen(environment.merge(env), [RbConfig.ruby, "-I#{Scripts::ROOT}/lib", *words], "r+", **options) do |pipe|
       yield new(pipe)
     ensure
       Process.kill(:KILL, pipe.pid)
@@ -53,6 +57,8 @@ class LiveGame
     end
     answer
   end
+
+  def await_end = @pipe.wait_readable(PATIENCE) && @pipe.read
 
   def window = @window ||= ask("Window.hWnd").to_s
 

@@ -5,6 +5,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 
 use kira::Frame;
+use memory::{Category, Counted};
 use symphonia::core::codecs::audio::AudioDecoder;
 use symphonia::core::errors::Error as Failure;
 use symphonia::core::formats::{FormatReader, SeekMode, SeekTo, TrackType};
@@ -21,7 +22,7 @@ const MAX_RATE: u32 = 768_000;
 const MAX_BAD_PACKETS: usize = 64;
 
 #[derive(Clone)]
-pub struct Recording(Arc<Vec<u8>>);
+pub struct Recording(Arc<Counted<Vec<u8>>>);
 
 impl AsRef<[u8]> for Recording {
     fn as_ref(&self) -> &[u8] {
@@ -48,7 +49,7 @@ pub struct RecordingStream {
 impl Recording {
     pub fn new(mut file: Vec<u8>) -> Result<Self> {
         wav::mend_sizes(&mut file)?;
-        let recording = Self(file.into());
+        let recording = Self(Counted::new(Category::Audio, file.capacity(), file).into());
         // Some damaged headers make the decoders panic.
         catch_unwind(AssertUnwindSafe(|| recording.check()))
             .unwrap_or_else(|_| Err(Error::damaged("its header makes no sense")))

@@ -4,6 +4,7 @@ use std::io::Cursor;
 use std::sync::Arc;
 
 use kira::Frame;
+use memory::{Category, Counted};
 
 use crate::RATE;
 use crate::clip::{Playing, Stream};
@@ -57,8 +58,8 @@ impl Tone {
 }
 
 /// 16-bit mono at `RATE`. A play keeps the samples that it started with.
-#[derive(Clone, Default)]
-pub struct Samples(Arc<Vec<i16>>);
+#[derive(Clone)]
+pub struct Samples(Arc<Counted<Vec<i16>>>);
 
 pub struct SamplesStream {
     samples: Samples,
@@ -73,7 +74,7 @@ fn full_scale(is_negative: bool) -> f64 {
 
 impl Samples {
     pub fn new(values: Vec<i16>) -> Self {
-        Self(values.into())
+        Self(Counted::new(Category::Audio, size_of_val(&values[..]), values).into())
     }
 
     pub fn count_in(milliseconds: u32) -> usize {

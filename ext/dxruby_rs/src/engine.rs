@@ -1,7 +1,7 @@
 //! The one `Graphics` of the process, and the `DXRubyRS` methods that report on it.
 
 use std::cell::RefMut;
-use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering};
+use std::sync::atomic::{AtomicU64, Ordering};
 
 use graphics::{Graphics, RendererChoice, RendererKind};
 use magnus::{Object, RHash, Ruby, Symbol};
@@ -32,23 +32,6 @@ pub fn surviving_loss<R>(mut attempt: impl FnMut() -> Result<graphics::Result<R>
     }
 }
 
-/// Tells Ruby's GC what the pictures weigh. It may collect, so no borrow may be held.
-pub fn report_memory() {
-    static REPORTED: AtomicUsize = AtomicUsize::new(0);
-    let bytes = graphics().pixel_bytes();
-    // Freed bytes are not reported: Ruby has already reset its count in the collection that freed them.
-    report_growth(bytes.saturating_sub(REPORTED.swap(bytes, Ordering::Relaxed)));
-}
-
-/// It may collect, so no borrow may be held.
-pub fn report_growth(bytes: usize) {
-    if bytes > 0 {
-        ruby().gc_adjust_memory_usage(bytes as isize);
-        // SAFETY: a matched pair. Only Ruby's own allocator checks whether a collection is due.
-        unsafe { rb_sys::ruby_xfree(rb_sys::ruby_xmalloc(1)) };
-    }
-}
-
 fn renderer(_: Call) -> Result<Symbol> {
     let kind = graphics().renderer_kind()?;
     Ok(ruby().to_symbol(if kind == RendererKind::Gpu { "gpu" } else { "cpu" }))
@@ -70,6 +53,7 @@ pub fn init(ruby: &Ruby) -> std::result::Result<(), magnus::Error> {
     methods!(ruby.define_module("DXRubyRS")?.singleton_class()?,
         "renderer" 0..=0 => renderer,
         "stats" 0..=0 => stats,
+        "adapter" 0..=0 => |_| Ok(graphics::best_adapter()?),
         "lose_device" 0..=0 => |_| Ok(graphics().lose_device()?),
     );
     Ok(())

@@ -4,7 +4,7 @@ use std::cell::RefMut;
 use std::ops::Range;
 
 use magnus::{Module, Object, RArray, RModule, Ruby, Value};
-use platform::input::{Control, Controls, PAD_BUTTONS, PADS, Pad, Repeat};
+use platform::input::{Control, Controls, PAD_BUTTONS, PADS, Pad, Repeat, Snapshot};
 use platform::{Desktop, PadReader};
 
 use crate::ruby::{Call, Error, Global, Result, files, methods, ruby};
@@ -24,14 +24,17 @@ pub fn controls() -> RefMut<'static, Controls> {
 }
 
 fn read_pads() -> [Pad; PADS] {
-    if Desktop::is_headless() { Default::default() } else { PAD_READER.borrow_mut().read() }
+    static IS_HEADLESS: std::sync::LazyLock<bool> = std::sync::LazyLock::new(Desktop::is_headless);
+    if *IS_HEADLESS { Default::default() } else { PAD_READER.borrow_mut().read() }
 }
 
-pub fn sample() -> Result<()> {
+/// With `script`, the user can only close the window.
+pub fn sample(script: Option<Snapshot>) -> Result<()> {
     let mut input = window().desktop.sample()?;
     // Pads are heard by every program at once, so an inactive window must ignore them itself.
     input.pads = read_pads().map(|pad| if input.active { pad } else { pad.at_rest() });
-    controls().advance(input);
+    let close_requested = input.close_requested || script.as_ref().is_some_and(|script| script.close_requested);
+    controls().advance(Snapshot { close_requested, ..script.unwrap_or(input) });
     Ok(())
 }
 

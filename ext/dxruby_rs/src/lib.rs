@@ -1,5 +1,6 @@
 //! The Ruby binding: converts arguments, marks values and maps errors. It draws nothing itself.
 
+mod accounting;
 mod dev;
 mod engine;
 mod font;
@@ -8,6 +9,7 @@ mod input;
 mod render_target;
 mod ruby;
 mod shader;
+mod snapshot;
 mod sound;
 mod sprite;
 mod window;
@@ -19,6 +21,7 @@ fn init(ruby: &Ruby) -> Result<(), magnus::Error> {
     let dxruby = ruby.define_module("DXRuby")?;
     ruby::init(ruby, dxruby)?;
     engine::init(ruby)?;
+    accounting::init(ruby)?;
     image::init(ruby, dxruby)?;
     font::init(ruby, dxruby)?;
     render_target::init(ruby, dxruby)?;

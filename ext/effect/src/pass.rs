@@ -36,6 +36,14 @@ pub struct Pass {
 }
 
 /// What a pixel shader can be given when there is no vertex shader.
+impl Effect {
+    pub fn bytes(&self) -> usize {
+        let passes = self.techniques.iter().flat_map(|technique| &technique.passes);
+        let programs = passes.flat_map(|pass| pass.vertex.iter().chain([&pass.pixel]));
+        size_of_val(&self.initial_values[..]) + programs.map(Program::bytes).sum::<usize>()
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Interpolant {
     U,

@@ -13,6 +13,6 @@ pub mod text;
 
 pub use color::Color;
 pub use error::{Error, Result};
-pub use gpu::{Readback, WindowHandle};
+pub use gpu::{Readback, WindowHandle, best_adapter};
 pub use rect::{Rect, Size};
 pub use target::{Graphics, Presented, Reading, RendererChoice, RendererKind, Source, Stats, Update};

@@ -1,28 +1,56 @@
-use std::sync::{Mutex, MutexGuard, PoisonError};
+//! Memory for data that lives no longer than one operation.
+
+use std::sync::Mutex;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+
+use crate::{Category, Charge, Place, Surplus, locked};
 
 pub type Arena = bumpalo::Bump;
 pub type ArenaVec<'a, T> = bumpalo::collections::Vec<'a, T>;
 
-const RESERVED_BYTES: usize = 4 << 20;
-/// An arena that one huge operation grew past this is given back instead of kept.
-const KEPT_BYTES: usize = 256 << 20;
+static RESERVED_BYTES: AtomicUsize = AtomicUsize::new(4 << 20);
+static IDLE: Mutex<Vec<Kept>> = Mutex::new(Vec::new());
 
-static IDLE: Mutex<Vec<Arena>> = Mutex::new(Vec::new());
+struct Kept {
+    arena: Arena,
+    charge: Charge,
+    surplus: Surplus,
+}
 
-fn idle() -> MutexGuard<'static, Vec<Arena>> {
-    IDLE.lock().unwrap_or_else(PoisonError::into_inner)
+impl Kept {
+    fn new(arena: Arena) -> Self {
+        let charge = Charge::new(Category::Transient, Place::Cpu, arena.allocated_bytes());
+        Self { arena, charge, surplus: Surplus::default() }
+    }
 }
 
 /// Runs `operation` with an arena of its own, so operations may nest.
 pub fn with_arena<R>(operation: impl FnOnce(&Arena) -> R) -> R {
-    let kept = idle().pop();
-    let mut arena = kept.unwrap_or_else(|| Arena::with_capacity(RESERVED_BYTES));
-    let result = operation(&arena);
-    arena.reset();
-    if arena.allocated_bytes() <= KEPT_BYTES {
-        idle().push(arena);
+    let (idle, reserved) = (locked(&IDLE).pop(), RESERVED_BYTES.load(Relaxed));
+    let mut kept = idle.unwrap_or_else(|| Kept::new(Arena::try_with_capacity(reserved).unwrap_or_default()));
+    let result = operation(&kept.arena);
+    let used = kept.arena.allocated_bytes() - kept.arena.chunk_capacity();
+    // The first of these is for the peak.
+    kept.charge.resize(kept.arena.allocated_bytes());
+    kept.arena.reset();
+    kept.charge.resize(kept.arena.allocated_bytes());
+    if !kept.surplus.has_lasted(used, kept.arena.allocated_bytes(), 2 * reserved) {
+        locked(&IDLE).push(kept);
     }
     result
+}
+
+/// Makes arenas at least `bytes` large, and has one ready. `None` if the system refuses.
+pub fn reserve_transient(bytes: usize) -> Option<()> {
+    if bytes > RESERVED_BYTES.load(Relaxed) {
+        *locked(&IDLE) = vec![Kept::new(Arena::try_with_capacity(bytes).ok()?)];
+        RESERVED_BYTES.store(bytes, Relaxed);
+    }
+    Some(())
+}
+
+pub fn release_idle_arenas() {
+    locked(&IDLE).clear();
 }
 
 #[cfg(test)]

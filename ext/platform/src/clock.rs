@@ -3,11 +3,23 @@ use std::time::{Duration, Instant};
 const DEFAULT_FPS: u32 = 60;
 const SECOND: Duration = Duration::from_secs(1);
 
+/// What a program can ask about time.
+#[derive(Clone, Copy)]
+pub struct Readings {
+    /// As it was at the end of the last frame.
+    pub running_milliseconds: f64,
+    pub real_fps: u32,
+    /// The percentage of the last frame spent before its wait; `None` without a rate.
+    pub load: Option<f64>,
+}
+
 /// Decides when each frame ends. It is told the time and never sleeps itself.
 pub struct FrameClock {
     /// 0 is as fast as possible.
     pub fps: u32,
     pub frameskip: bool,
+    /// Given in place of the measured readings. Meanwhile no frame is skipped, so that a run can be repeated.
+    pub imposed: Option<Readings>,
     started: Instant,
     /// When the last frame was due, or ended if it was late.
     last_deadline: Instant,
@@ -26,6 +38,7 @@ impl FrameClock {
         Self {
             fps: DEFAULT_FPS,
             frameskip: false,
+            imposed: None,
             started: now,
             last_deadline: now,
             skipping: false,
@@ -39,14 +52,14 @@ impl FrameClock {
     }
 
     pub fn restart(&mut self, now: Instant) {
-        *self = Self { fps: self.fps, frameskip: self.frameskip, ..Self::new(now) };
+        *self = Self { fps: self.fps, frameskip: self.frameskip, imposed: self.imposed, ..Self::new(now) };
     }
 
     /// Ends the frame's work, and returns the time to wait until.
     pub fn next_deadline(&mut self, now: Instant) -> Instant {
         let due = self.period().map(|period| self.last_deadline + period);
         self.work = now.saturating_duration_since(self.last_deadline);
-        self.skipping = self.frameskip && !self.skipping && due.is_some_and(|due| now > due);
+        self.skipping = self.frameskip && self.imposed.is_none() && !self.skipping && due.is_some_and(|due| now > due);
         self.skip_pending = self.skipping;
         self.last_deadline = due.filter(|&due| due >= now || self.skipping).unwrap_or(now);
         let into_second = self.last_deadline.saturating_duration_since(self.second_start);
@@ -69,18 +82,16 @@ impl FrameClock {
         self.running_time = now - self.started;
     }
 
-    /// As it was at the end of the last frame.
-    pub fn running_time(&self) -> Duration {
-        self.running_time
+    pub fn readings(&self) -> Readings {
+        self.imposed.unwrap_or_else(|| self.measured())
     }
 
-    pub fn real_fps(&self) -> u32 {
-        self.drawn_last_second
-    }
-
-    /// The percentage of the last frame spent before its wait; `None` without a rate.
-    pub fn load(&self) -> Option<f64> {
-        self.period().map(|period| 100.0 * self.work.div_duration_f64(period))
+    pub fn measured(&self) -> Readings {
+        Readings {
+            running_milliseconds: self.running_time.as_secs_f64() * 1000.0,
+            real_fps: self.drawn_last_second,
+            load: self.period().map(|period| 100.0 * self.work.div_duration_f64(period)),
+        }
     }
 
     /// How much game time a frame stands for, also without a rate.
@@ -121,11 +132,11 @@ mod tests {
 
     #[test]
     fn reports_the_last_whole_second_and_the_load() {
-        assert_eq!(ends(false, &[5; 50]).1.real_fps(), 0);
+        assert_eq!(ends(false, &[5; 50]).1.measured().real_fps, 0);
         for frames in [51, 100, 101, 777] {
             let (_, clock) = ends(false, &vec![5; frames]);
-            assert_eq!((clock.real_fps(), clock.load()), (50, Some(25.0)));
+            assert_eq!((clock.measured().real_fps, clock.measured().load), (50, Some(25.0)));
         }
-        assert_eq!(ends(false, &[40; 60]).1.real_fps(), 25);
+        assert_eq!(ends(false, &[40; 60]).1.measured().real_fps, 25);
     }
 }

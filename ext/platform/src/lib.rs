@@ -10,7 +10,7 @@ mod pad_reader;
 mod viewport;
 mod window;
 
-pub use clock::FrameClock;
+pub use clock::{FrameClock, Readings};
 pub use dialog::{Dialog, DialogKind};
 pub use error::{Error, Result};
 pub use pad_reader::PadReader;

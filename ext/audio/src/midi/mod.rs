@@ -6,6 +6,7 @@ mod sound_font;
 
 use std::sync::Arc;
 
+use memory::{Category, Counted};
 use midly::{MetaMessage, MidiMessage, Smf, Timing, TrackEventKind};
 
 use crate::clip::Playing;
@@ -23,7 +24,7 @@ enum Action {
 /// The tracks of a file, merged.
 pub struct Score {
     /// At DirectMusic's ticks, in order.
-    events: Vec<(f64, Action)>,
+    events: Counted<Vec<(f64, Action)>>,
     length: f64,
     font: Arc<rustysynth::SoundFont>,
 }
@@ -64,11 +65,12 @@ impl Score {
             }
         }
         events.sort_by(|a, b| a.0.total_cmp(&b.0));
+        let events = Counted::new(Category::Audio, size_of_val(&events[..]), events);
         Ok(Self { events, length, font: sound_font::shared()? })
     }
 
     pub fn bytes(&self) -> usize {
-        size_of_val(&self.events[..])
+        self.events.counted_bytes()
     }
 
     pub fn stream(score: &Arc<Self>, playing: Playing) -> Result<Sequencer> {

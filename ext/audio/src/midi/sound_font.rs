@@ -5,6 +5,7 @@ use std::io::BufReader;
 use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
+use memory::{Category, Counted};
 use rustysynth::SoundFont;
 
 use crate::{Error, Result};
@@ -28,9 +29,9 @@ fn load(path: &Path) -> std::result::Result<SoundFont, String> {
 }
 
 pub fn shared() -> Result<Arc<SoundFont>> {
-    static CHOSEN: OnceLock<Arc<SoundFont>> = OnceLock::new();
+    static CHOSEN: OnceLock<Counted<Arc<SoundFont>>> = OnceLock::new();
     if let Some(font) = CHOSEN.get() {
-        return Ok(font.clone());
+        return Ok(Arc::clone(font));
     }
     let found = match std::env::var_os("DXRUBY_SOUNDFONT").filter(|name| !name.is_empty()) {
         Some(name) if name == BUILT_IN => None,
@@ -39,5 +40,6 @@ pub fn shared() -> Result<Arc<SoundFont>> {
     };
     let font = found
         .unwrap_or_else(|| SoundFont::new(&mut &super::bank::generate()[..]).expect("the generated bank is valid"));
-    Ok(CHOSEN.get_or_init(|| font.into()).clone())
+    let bytes = size_of_val(font.get_wave_data());
+    Ok(Arc::clone(CHOSEN.get_or_init(|| Counted::new(Category::Audio, bytes, font.into()))))
 }

@@ -13,12 +13,12 @@ fn load(call: Call) -> Result<Obj<Image>> {
     let pixels = path.load(|file| {
         decode(file).and_then(|whole| if crop.0.is_some() { crop.apply(whole.view()) } else { Ok(whole) })
     })?;
-    Ok(Image::wrap(pixels))
+    Image::wrap(pixels)
 }
 
 fn load_from_memory(call: Call) -> Result<Obj<Image>> {
     let pixels = with_bytes(call.get(0, "the file's contents")?, decode);
-    Ok(Image::wrap(pixels.map_err(|cause| Error::dxruby(format_args!("cannot load the image: {cause}")))?))
+    Image::wrap(pixels.map_err(|cause| Error::dxruby(format_args!("cannot load the image: {cause}")))?)
 }
 
 /// The `FORMAT_*` that was given, else the one that the extension names, else PNG.

@@ -37,7 +37,7 @@ pub fn lettering(options: &Options, height: i32) -> Result<Lettering> {
 fn effect_image_font(call: Call) -> Result<Obj<Image>> {
     let image = call.receiver::<Image>()?;
     let lettering = lettering(&call.get(0, "options")?, image.size()?.height.into())?;
-    Ok(Image::wrap(image.read(|glyph| lettering.apply_to(glyph))??))
+    Image::wrap(image.read(|glyph| lettering.apply_to(glyph))??)
 }
 
 pub fn is_smooth(options: &Options) -> bool {

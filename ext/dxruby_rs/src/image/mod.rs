@@ -13,7 +13,8 @@ use magnus::typed_data::Obj;
 use magnus::value::Lazy;
 use magnus::{Class, DataTypeFunctions, Module, Object, RArray, RModule, Ruby, TypedData, Value};
 
-use crate::engine::{graphics, report_memory};
+use crate::accounting::admit;
+use crate::engine::graphics;
 use crate::ruby::raw::Array;
 use crate::ruby::{Call, Channels, Error, FromArg, GvlCell, Receiver, Result, methods, ruby};
 
@@ -38,11 +39,9 @@ impl Receiver for Image {
 }
 
 impl Image {
-    pub fn wrap(pixels: Bitmap) -> Obj<Self> {
+    pub fn wrap(pixels: Bitmap) -> Result<Obj<Self>> {
         let source = graphics().create_image(pixels);
-        let image = Self::wrap_source(source);
-        report_memory();
-        image
+        admit(Self::wrap_source(source), 0)
     }
 
     fn wrap_source(source: Source) -> Obj<Self> {
@@ -69,10 +68,10 @@ impl Image {
         Ok(edit(&mut graphics().pixels_mut(&source, source.size().into())))
     }
 
-    fn replace_pixels(&self, pixels: Bitmap) {
+    fn start_with(call: Call, pixels: Bitmap) -> Result<Value> {
         let source = graphics().create_image(pixels);
-        self.source.replace(Some(source));
-        report_memory();
+        call.receiver::<Self>()?.source.replace(Some(source));
+        admit(call.this, 0)
     }
 
     fn copy(&self) -> Result<Bitmap> {
@@ -83,14 +82,11 @@ impl Image {
 fn initialize(call: Call) -> Result<Value> {
     let [width, height] = call.pair::<i32>(0, ["width", "height"])?;
     let color = call.get_or(2, "color", Color::CLEAR)?;
-    call.receiver::<Image>()?
-        .replace_pixels(Bitmap::new(Size::within(MAX_NEW_SIDE, width.into(), height.into())?, color)?);
-    Ok(call.this)
+    Image::start_with(call, Bitmap::new(Size::within(MAX_NEW_SIDE, width.into(), height.into())?, color)?)
 }
 
 fn initialize_copy(call: Call) -> Result<Value> {
-    call.receiver::<Image>()?.replace_pixels(Image::of(call.args[0], "the original")?.copy()?);
-    Ok(call.this)
+    Image::start_with(call, Image::of(call.args[0], "the original")?.copy()?)
 }
 
 fn create_from_array(call: Call) -> Result<Obj<Image>> {
@@ -106,7 +102,7 @@ fn create_from_array(call: Call) -> Result<Obj<Image>> {
             *pixel = *pixel << 8 | u32::from(u8::from_arg(data.at(index * 4 + channel), "each value of data")?);
         }
     }
-    Ok(Image::wrap(bitmap))
+    Image::wrap(bitmap)
 }
 
 fn dispose(call: Call) -> Result<Value> {
@@ -155,7 +151,7 @@ fn with_rest(origin: [i32; 2], [width, height]: [Option<i32>; 2], image: Size) -
 
 fn slice(call: Call) -> Result<Obj<Image>> {
     let crop = Crop::from_args(call, 0)?;
-    Ok(Image::wrap(call.receiver::<Image>()?.read(|image| crop.apply(image))??))
+    Image::wrap(call.receiver::<Image>()?.read(|image| crop.apply(image))??)
 }
 
 /// Cuts `sheet` by the counts and the sharing flag from argument `first` on.
@@ -164,14 +160,13 @@ fn tiles(call: Call, first: usize, sheet: impl FnOnce() -> Result<Bitmap>) -> Re
     let (shared, sheet) = (call.get_or(first + 2, "share", true)?, sheet()?);
     let sources = graphics().create_tiles(sheet, columns, rows, shared)?;
     let images = ruby().ary_from_iter(sources.into_iter().map(Image::wrap_source));
-    report_memory();
-    Ok(images)
+    admit(images, 0)
 }
 
 fn changed_copy(call: Call, change: impl FnOnce(&mut ViewMut)) -> Result<Obj<Image>> {
     let mut copy = call.receiver::<Image>()?.copy()?;
     change(&mut copy.view_mut());
-    Ok(Image::wrap(copy))
+    Image::wrap(copy)
 }
 
 fn flush(call: Call) -> Result<Obj<Image>> {

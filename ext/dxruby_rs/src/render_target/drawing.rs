@@ -8,7 +8,7 @@ use graphics::image::Point;
 use graphics::{Size, Source};
 use magnus::{RClass, Value};
 
-use super::{Pending, RenderTarget, text, tile_map};
+use super::{Pending, RenderTarget, bulk, text, tile_map};
 use crate::image::Image;
 use crate::ruby::{Call, Channels, Error, FromArg, Key, Options, Result, methods, raw};
 use crate::shader::Usable;
@@ -76,7 +76,7 @@ pub struct Placement {
 }
 
 impl Placement {
-    const PLAIN: Self = Self {
+    pub(super) const PLAIN: Self = Self {
         scale: Vec2::ONE,
         degrees: 0.0,
         centre: [None; 2],
@@ -109,10 +109,14 @@ impl Placement {
     /// The top left corner for a position that has already had the origin taken off, or will have.
     #[inline(always)]
     pub fn corner(&self, position: Vec2, transform: &Transform) -> Point {
-        let corner = if self.offset_sync { position - transform.centre } else { position };
-        // DXRuby raises nothing for NaN here, and its cast puts the picture out of sight.
-        corner.to_array().map(|axis| if axis.is_nan() { i32::MIN } else { axis as i32 })
+        truncated(if self.offset_sync { position - transform.centre } else { position })
     }
+}
+
+/// DXRuby raises nothing for NaN here, and its cast puts the picture out of sight.
+#[inline(always)]
+pub(super) fn truncated(position: Vec2) -> Point {
+    position.to_array().map(|axis| if axis.is_nan() { i32::MIN } else { axis as i32 })
 }
 
 #[inline(always)]
@@ -249,6 +253,7 @@ pub fn init(owner: RClass) {
         "draw_scale" 5..=8 => |call| draw_around_centre(call, call.pair::<f32>(3, ["scale_x", "scale_y"])?.into(), 0.0, 5),
         "draw_rot" 4..=7 => |call| draw_around_centre(call, Vec2::ONE, call.get(3, "angle")?, 4),
         "draw_ex" 3..=4 => draw_ex,
+        "draw_many" 2..=4 => bulk::draw_many,
         "draw_shader" 4..=5 => draw_shader,
         "draw_morph" 9..=10 => draw_morph,
         "draw_tile" 8..=9 => tile_map::draw_tile,

@@ -1,5 +1,6 @@
 //! `DXRuby::RenderTarget`: its attributes and life cycle.
 
+mod bulk;
 mod drawing;
 mod pending;
 mod regeneration;
@@ -15,7 +16,8 @@ use graphics::{Color, Size, Source};
 use magnus::value::Opaque;
 use magnus::{Class, DataTypeFunctions, Module, RArray, RClass, RModule, Ruby, TypedData, Value, gc};
 
-use crate::engine::{graphics, report_memory, surviving_loss};
+use crate::accounting::admit;
+use crate::engine::{graphics, surviving_loss};
 use crate::ruby::{Call, Error, FromArg, GvlCell, Receiver, Result, methods, raw, ruby};
 pub use drawing::{Picture, Placement};
 use pending::Pending;
@@ -105,7 +107,6 @@ impl RenderTarget {
     fn start_afresh(&self) {
         self.pending.borrow_mut().clear();
         self.has_picture.set(false);
-        report_memory();
     }
 }
 
@@ -120,7 +121,7 @@ fn initialize(call: Call) -> Result<Value> {
     target.source.replace(Some(graphics().create_target(size, bgcolor)));
     target.settings.set(Settings { bgcolor, ..Settings::default() });
     target.start_afresh();
-    Ok(call.this)
+    admit(call.this, 0)
 }
 
 fn initialize_copy(call: Call) -> Result<Value> {
@@ -132,8 +133,7 @@ fn initialize_copy(call: Call) -> Result<Value> {
     copy.settings.set(original.settings.get());
     copy.has_picture.set(original.has_picture.get());
     regeneration::assign(call.this, original.regenerate_proc.get().map(|callable| ruby().get_inner(callable)))?;
-    report_memory();
-    Ok(call.this)
+    admit(call.this, 0)
 }
 
 fn resize(call: Call) -> Result<Value> {
@@ -143,7 +143,7 @@ fn resize(call: Call) -> Result<Value> {
         graphics().resize_target(source, size, bgcolor);
     }
     target.start_afresh();
-    Ok(call.this)
+    admit(call.this, 0)
 }
 
 fn dispose(call: Call) -> Result<()> {

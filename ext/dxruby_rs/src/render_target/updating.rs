@@ -101,7 +101,7 @@ impl RenderTarget {
 fn to_image(call: Call) -> Result<magnus::typed_data::Obj<Image>> {
     let target = RenderTarget::called(call);
     target.update_if_needed()?;
-    Ok(Image::wrap(target.picture()?))
+    Image::wrap(target.picture()?)
 }
 
 fn clear(call: Call) -> Result<magnus::Value> {

@@ -27,7 +27,7 @@ keys! {
     Dividex "dividex" Dividey "dividey" DivideX "divide_x" DivideY "divide_y"
     Edge "edge" EdgeColor "edge_color" EdgeWidth "edge_width" EdgeLevel "edge_level"
     Shadow "shadow" ShadowColor "shadow_color" ShadowX "shadow_x" ShadowY "shadow_y" ShadowEdge "shadow_edge"
-    Aa "aa" Weight "weight" Italic "italic" AutoFitting "auto_fitting" Discard "discard"
+    Aa "aa" Weight "weight" Italic "italic" AutoFitting "auto_fitting" Discard "discard" Scale "scale"
 }
 
 static SYMBOLS: [AtomicU64; KEYS.len()] = [const { AtomicU64::new(0) }; KEYS.len()];

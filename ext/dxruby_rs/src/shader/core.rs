@@ -6,16 +6,18 @@ use effect::Effect;
 use magnus::r_hash::ForEach;
 use magnus::value::ReprValue;
 use magnus::{Class, DataTypeFunctions, RClass, RHash, Symbol, TypedData, Value, gc};
+use memory::{Category, Counted};
 
+use crate::accounting::admit;
 use crate::ruby::{Call, Error, FromArg, GvlCell, Receiver, Result, methods, raw, ruby};
 
 #[derive(Default, TypedData)]
-#[magnus(class = "DXRuby::Shader::Core", free_immediately, mark)]
+#[magnus(class = "DXRuby::Shader::Core", free_immediately, size, mark)]
 pub struct Core(GvlCell<Option<Compiled>>);
 
 #[derive(Clone)]
 pub struct Compiled {
-    pub effect: std::sync::Arc<Effect>,
+    pub effect: std::sync::Arc<Counted<Effect>>,
     /// The Hash that was passed in.
     param: Value,
     pub declared: Vec<Declared>,
@@ -48,6 +50,10 @@ pub enum Kind {
 }
 
 impl DataTypeFunctions for Core {
+    fn size(&self) -> usize {
+        size_of::<Self>() + self.0.borrow().as_ref().map_or(0, |compiled| compiled.effect.counted_bytes())
+    }
+
     fn mark(&self, marker: &gc::Marker) {
         for compiled in self.0.borrow().iter() {
             compiled.textures.iter().chain([&compiled.param]).for_each(|&value| marker.mark(value));
@@ -109,15 +115,16 @@ fn initialize(call: Call) -> Result<Value> {
         effect.initial_values.clone(),
         vec![raw::nil(); effect.textures.len()],
     );
+    let bytes = effect.bytes();
     call.receiver::<Core>()?.0.replace(Some(Compiled {
-        effect: effect.into(),
+        effect: Counted::new(Category::Shaders, bytes, effect).into(),
         param: param.as_value(),
         declared,
         values,
         textures,
         technique: 0,
     }));
-    Ok(call.this)
+    admit(call.this, bytes)
 }
 
 fn initialize_copy(call: Call) -> Result<Value> {

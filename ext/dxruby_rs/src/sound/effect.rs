@@ -7,7 +7,7 @@ use audio::{Controls, Playing, RATE, Samples, Tone, Waveform};
 use magnus::{Class, DataTypeFunctions, RArray, RClass, TypedData, Value};
 
 use super::mixer::with_mixer;
-use crate::engine::report_growth;
+use crate::accounting::admit;
 use crate::ruby::files::Path;
 use crate::ruby::raw::Array;
 use crate::ruby::{Call, Error, FromArg, GvlCell, Receiver, Result, methods, ruby};
@@ -36,8 +36,7 @@ fn state<'a>(effect: Value) -> Result<RefMut<'a, (Samples, Arc<Controls>)>> {
 fn hold(call: Call, samples: Samples) -> Result<Value> {
     let bytes = size_of_val(samples.values());
     call.receiver::<SoundEffect>()?.0.replace(Some((samples, Controls::new(0.0).into())));
-    report_growth(bytes);
-    Ok(call.this)
+    admit(call.this, bytes)
 }
 
 fn initialize(call: Call) -> Result<Value> {

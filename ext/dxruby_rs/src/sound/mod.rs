@@ -7,10 +7,9 @@ use std::cell::RefMut;
 use std::sync::Arc;
 
 use audio::{Clip, Controls, Playing, RATE};
-use magnus::typed_data::Obj;
 use magnus::{Class, DataTypeFunctions, Module, Object, RModule, Ruby, TypedData, Value};
 
-use crate::engine::report_growth;
+use crate::accounting::admit;
 use crate::ruby::files::{Path, with_bytes};
 use crate::ruby::{Call, Error, GvlCell, Receiver, Result, methods, ruby, without_gvl};
 use mixer::{now, with_mixer};
@@ -49,12 +48,18 @@ fn decibels(volume: f64) -> f64 {
 }
 
 impl Sound {
-    fn hold(&self, clip: Clip) {
+    fn hold(sound: Value, clip: Clip) -> Result<Value> {
         let (bytes, playing) =
             (clip.bytes(), Playing { repeats: (!clip.is_midi()).then_some(0), ..Playing::default() });
         let controls = Controls::new(decibels(DEFAULT_VOLUME.into())).into();
-        self.0.replace(Some(State { clip, controls, playing, pan: 0, frequency: RATE as i32 }));
-        report_growth(bytes);
+        Self::of(sound, "the sound")?.0.replace(Some(State {
+            clip,
+            controls,
+            playing,
+            pan: 0,
+            frequency: RATE as i32,
+        }));
+        admit(sound, bytes)
     }
 }
 
@@ -71,8 +76,7 @@ fn initialize(call: Call) -> Result<Value> {
     let path = call.get::<Path>(0, "path")?;
     let file = path.read()?;
     let clip = without_gvl(|| Clip::load(file))?;
-    call.receiver::<Sound>()?.hold(clip.or_else(|cause| path.refuse(cause))?);
-    Ok(call.this)
+    Sound::hold(call.this, clip.or_else(|cause| path.refuse(cause))?)
 }
 
 fn initialize_copy(call: Call) -> Result<Value> {
@@ -82,14 +86,12 @@ fn initialize_copy(call: Call) -> Result<Value> {
 }
 
 /// The content tells the format, whatever the type says.
-fn load_from_memory(call: Call) -> Result<Obj<Sound>> {
+fn load_from_memory(call: Call) -> Result<Value> {
     call.get::<Option<i32>>(1, "type")?;
     let file = with_bytes(call.get(0, "the file's contents")?, <[u8]>::to_vec);
     let clip = without_gvl(|| Clip::load(file))?
         .map_err(|cause| Error::dxruby(format_args!("cannot load the sound: {cause}")))?;
-    let sound = ruby().obj_wrap(Sound::default());
-    sound.hold(clip);
-    Ok(sound)
+    Sound::hold(magnus::value::ReprValue::as_value(ruby().obj_wrap(Sound::default())), clip)
 }
 
 fn play(call: Call) -> Result<Value> {

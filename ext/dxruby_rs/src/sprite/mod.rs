@@ -13,6 +13,7 @@ use graphics::draw::Paint;
 use magnus::rb_sys::AsRawValue;
 use magnus::value::ReprValue;
 use magnus::{Class, DataTypeFunctions, IntoValue, Module, RHash, RModule, Ruby, TypedData, Value, gc};
+use memory::{Category, Charge, Place};
 
 use crate::render_target::{Picture, Placement, RenderTarget};
 use crate::ruby::{Call, Error, FromArg, Receiver, Result, methods, raw, ruby};
@@ -45,6 +46,7 @@ attributes! {
 #[magnus(class = "DXRuby::Sprite", free_immediately, size, mark, wb_protected)]
 pub struct Sprite {
     vanished: Cell<bool>,
+    _charge: Charge,
     attributes: [Cell<Value>; NAMES.len()],
 }
 
@@ -54,7 +56,11 @@ unsafe impl Send for Sprite {}
 impl Default for Sprite {
     fn default() -> Self {
         use Attribute::*;
-        let sprite = Self { vanished: Cell::new(false), attributes: std::array::from_fn(|_| Cell::new(raw::nil())) };
+        let sprite = Self {
+            vanished: Cell::new(false),
+            _charge: Charge::new(Category::Scene, Place::Cpu, size_of::<Self>()),
+            attributes: std::array::from_fn(|_| Cell::new(raw::nil())),
+        };
         for (attribute, number) in [(X, 0), (Y, 0), (Z, 0), (Angle, 0), (ScaleX, 1), (ScaleY, 1), (Alpha, 255)] {
             sprite.attributes[attribute as usize].set(raw::small_integer(number));
         }

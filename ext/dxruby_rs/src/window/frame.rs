@@ -1,19 +1,22 @@
 //! The steps of a frame, as the private `DXRubyRS::Frame`. The loop uses these rather than
 //! `Window`'s public names, which programs replace.
 
+use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::{Duration, Instant};
 
 use graphics::{Presented, Rect, Size};
 use magnus::{Module, Object, Ruby};
 
 use super::window;
-use crate::engine::{graphics, report_memory, surviving_loss};
+use crate::engine::{graphics, surviving_loss};
 use crate::render_target::RenderTarget;
 use crate::ruby::{Call, Result, methods, raw, ruby, without_gvl};
-use crate::{image, input, sound};
+use crate::{accounting, image, input, snapshot, sound};
 
 /// Ctrl-C and `Thread#kill` are noticed between sleeps.
 const LONGEST_SLEEP: Duration = Duration::from_millis(20);
+
+static SHOWN: AtomicU64 = AtomicU64::new(0);
 
 pub fn check_thread() -> Result<()> {
     if cfg!(target_os = "macos")
@@ -71,8 +74,9 @@ fn show(_: Call) -> Result<()> {
     let seconds = window().clock.nominal_seconds();
     sound::mixer::end_frame(seconds)?;
     surviving_loss(|| Ok(graphics().end_frame()))?;
-    report_memory();
+    accounting::settle()?;
     window().clock.end_frame(Instant::now());
+    SHOWN.fetch_add(1, Ordering::Relaxed);
     Ok(())
 }
 
@@ -95,6 +99,24 @@ fn present() -> Result<()> {
     Ok(())
 }
 
+fn sample_input(call: Call) -> Result<()> {
+    input::sample(magnus::RHash::from_value(call.args[0]).map(snapshot::from_hash).transpose()?)
+}
+
+fn measured(_: Call) -> Result<(f64, u32, Option<f64>)> {
+    let platform::Readings { running_milliseconds, real_fps, load } = window().clock.measured();
+    Ok((running_milliseconds, real_fps, load))
+}
+
+/// What `measured` gives, or nils to go back to it.
+fn impose(call: Call) -> Result<()> {
+    let (time, real_fps, load) =
+        (call.get::<Option<f64>>(0, "the time")?, call.get_or(1, "fps", 0)? as u32, call.get(2, "the load")?);
+    window().clock.imposed =
+        time.map(|running_milliseconds| platform::Readings { running_milliseconds, real_fps, load });
+    Ok(())
+}
+
 /// Loses the device, and has it rebuilt before returning.
 pub fn test_device_lost(_: Call) -> Result<()> {
     if graphics().lose_device()? {
@@ -104,12 +126,19 @@ pub fn test_device_lost(_: Call) -> Result<()> {
 }
 
 pub fn init(ruby: &Ruby) -> std::result::Result<(), magnus::Error> {
-    methods!(ruby.define_module("DXRubyRS")?.define_module("Frame")?.singleton_class()?,
+    let frame = ruby.define_module("DXRubyRS")?.define_module("Frame")?;
+    super::capture::init(frame)?;
+    methods!(frame.singleton_class()?,
         "open" 0..=0 => open,
         "open?" 0..=0 => |_| Ok(window().desktop.is_open()),
         "close" 0..=0 => close,
-        "sample_input" 0..=0 => |_| input::sample(),
+        "sample_input" 1..=1 => sample_input,
+    "input" 0..=0 => |_| { let input = input::controls().input.clone(); snapshot::to_hash(input) },
+    "measured" 0..=0 => measured,
+    "impose" 3..=3 => impose,
+    "seconds" 0..=0 => |_| Ok(window().clock.nominal_seconds()),
         "take_close_request" 0..=0 => input::requested_close,
+        "count" 0..=0 => |_| Ok(SHOWN.load(Ordering::Relaxed)),
         "wait" 0..=0 => wait,
         "show" 0..=0 => show,
     );

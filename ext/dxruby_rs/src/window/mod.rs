@@ -1,5 +1,6 @@
 //! `DXRuby::Window`'s settings. Its loop is in `lib/dxruby_rs/window.rb`, over the steps in `frame`.
 
+mod capture;
 mod dialogs;
 mod frame;
 
@@ -126,13 +127,13 @@ fn set_bgcolor(call: Call) -> Result<Value> {
 }
 
 fn get_load(_: Call) -> Result<Value> {
-    let load = window().clock.load();
+    let load = window().clock.readings().load;
     Ok(load.map_or_else(|| 0.into_value_with(&ruby()), |load| load.into_value_with(&ruby())))
 }
 
 fn running_time(_: Call) -> Result<f64> {
     let window = window();
-    let milliseconds = window.clock.running_time().as_secs_f64() * 1000.0;
+    let milliseconds = window.clock.readings().running_milliseconds;
     window.desktop.is_open().then_some(milliseconds).ok_or_else(|| Error::dxruby("running_time needs an open window"))
 }
 
@@ -188,7 +189,7 @@ pub fn init(ruby: &Ruby, dxruby: RModule) -> std::result::Result<(), magnus::Err
         "closed?" 0..=0 => |_| Ok(!window().desktop.is_open()),
         "active?" 0..=0 => |_| Ok(crate::input::controls().input.active),
         "hWnd" 0..=0 => |_| Ok(window().desktop.native_handle()),
-        "real_fps" 0..=0 => |_| Ok(window().clock.real_fps()),
+        "real_fps" 0..=0 => |_| Ok(window().clock.readings().real_fps),
         "fps=" 1..=1 => |call| assign(call, "fps", |window, fps: Option<i32>| window.clock.fps = fps.unwrap_or(0).max(0) as u32),
         "frameskip?" 0..=0 => |_| Ok(window().clock.frameskip),
         "frameskip=" 1..=1 => |call| assign(call, "frameskip", |window, flag| window.clock.frameskip = flag),

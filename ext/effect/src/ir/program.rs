@@ -138,6 +138,10 @@ impl Builder {
 }
 
 impl Program {
+    pub fn bytes(&self) -> usize {
+        size_of_val(&self.setup.instructions[..]) + size_of_val(&self.body.instructions[..])
+    }
+
     /// How many numbers `set_up` gives.
     pub fn setup_outputs(&self) -> usize {
         self.setup.outputs.len()

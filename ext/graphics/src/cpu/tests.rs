@@ -12,13 +12,13 @@ const SIZE: Size = Size::new(45, 37);
 const BLENDS: [Blend; 6] = [Blend::Alpha, Blend::None, Blend::Add, Blend::Add2, Blend::Sub, Blend::Sub2];
 
 fn noise(random: &mut fastrand::Rng) -> Bitmap {
-    Bitmap::build(SIZE, |pixels| pixels.extend((0..SIZE.area()).map(|_| random.u32(..)))).unwrap()
+    Bitmap::from_pixels(SIZE, (0..SIZE.area()).map(|_| random.u32(..))).unwrap()
 }
 
 fn drawn(level: fearless_simd::Level, source: &Bitmap, below: &Bitmap, quad: Quad, warps: &[Warp]) -> Bitmap {
     let mut textures = Textures::default();
     let [texture, target] = [source, below].map(|pixels| {
-        let pixels = Some(pixels.clone());
+        let pixels = pixels.view().to_bitmap().ok();
         textures.insert(Texture {
             size: SIZE,
             pixels,

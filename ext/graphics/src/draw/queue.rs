@@ -1,6 +1,8 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
+use memory::{Category, Charge, Place, Surplus};
+
 use super::{Blend, Morph, Paint, Shape, TileGrid, Transform};
 use crate::image::Point;
 use crate::target::SourceId;
@@ -22,6 +24,7 @@ pub(super) struct Reservation {
 }
 
 const PLAIN: u32 = u32::MAX;
+const ALWAYS_KEPT_BYTES: usize = 4 << 20;
 
 #[derive(Clone, Copy)]
 pub(super) enum Detail {
@@ -58,6 +61,8 @@ pub struct Queue {
     decided: Mark,
     overwrites_alpha: bool,
     epoch: u64,
+    charge: Charge,
+    surplus: Surplus,
 }
 
 /// An epoch leaves this many low bits free for an index: room for `MAX_DRAWS` images and as many tiles.
@@ -79,6 +84,8 @@ impl Default for Queue {
             kept: Vec::new(),
             decided: Mark::default(),
             overwrites_alpha: false,
+            charge: Charge::new(Category::Geometry, Place::Cpu, 0),
+            surplus: Surplus::default(),
             epoch: new_epoch(),
         }
     }
@@ -93,6 +100,7 @@ impl Clone for Queue {
             grids: self.grids.clone(),
             tiles: self.tiles.clone(),
             kept: self.kept.clone(),
+            charge: self.charge.clone(),
             epoch: new_epoch(),
             ..*self
         }
@@ -164,6 +172,13 @@ impl Queue {
     #[inline]
     pub fn image(&mut self, at: Point, source: SourceIndex, paint: Paint, z: f32) -> Result<()> {
         self.push(Reservation { z, at, source, detail: PLAIN, paint })
+    }
+
+    /// Many plain draws, for which the caller has made room. Each paint has `blend`.
+    #[inline]
+    pub fn images(&mut self, source: SourceIndex, blend: Blend, z: f32, draws: impl Iterator<Item = (Point, Paint)>) {
+        self.overwrites_alpha |= blend == Blend::None;
+        self.reservations.extend(draws.map(|(at, paint)| Reservation { z, at, source, detail: PLAIN, paint }));
     }
 
     /// `image` for a source that is in the table already, if there is room. It calls nothing.
@@ -254,6 +269,11 @@ impl Queue {
     }
 
     pub fn clear(&mut self) {
+        let used = size_of_val(&self.reservations[..]) + size_of_val(&self.details[..]);
+        if self.surplus.has_lasted(used, self.bytes(), ALWAYS_KEPT_BYTES) {
+            *self = Self::default();
+        }
+        self.charge.resize(self.bytes());
         (self.decided, self.overwrites_alpha) = (Mark::default(), false);
         self.discard();
     }
@@ -271,22 +291,25 @@ impl Queue {
             self.overwrites_alpha = true;
         }
         if self.reservations.len() == self.reservations.capacity() {
-            self.grow()?;
+            self.make_room(1)?;
         }
         self.reservations.push(reservation);
         Ok(())
     }
 
     #[cold]
-    fn grow(&mut self) -> Result<()> {
+    pub fn make_room(&mut self, more: usize) -> Result<()> {
         let count = self.reservations.len();
         Error::unless_within(
             "the number of draws waiting for one update",
-            count as i64 + 1,
+            (count + more) as i64,
             0,
             Self::MAX_DRAWS as i64,
         )?;
-        self.reservations.reserve_exact(count.max(16).min(Self::MAX_DRAWS - count));
+        if count + more > self.reservations.capacity() {
+            self.reservations.reserve_exact(count.max(more).max(16).min(Self::MAX_DRAWS - count));
+            self.charge.resize(self.bytes());
+        }
         Ok(())
     }
 }

@@ -34,6 +34,12 @@ const UPDATES_IN_FLIGHT: usize = 128;
 /// Keeps each buffer well inside every adapter's limit.
 const INSTANCES_PER_BUFFER: usize = 1 << 20;
 
+/// The name of the adapter that the `gpu` renderer would take, and whether it is a software one.
+pub fn best_adapter() -> Result<(String, bool)> {
+    let info = Device::open(true)?.adapter.get_info();
+    Ok((format!("{} through {}", info.name, info.backend), info.device_type == wgpu::DeviceType::Cpu))
+}
+
 pub(crate) struct Gpu {
     /// `Some(None)` if the adapter cannot draw to the window.
     surface: Option<Option<Surface>>,
@@ -63,6 +69,11 @@ impl Gpu {
 
     pub fn check(&self) -> Result<()> {
         self.device.check()
+    }
+
+    pub fn trim(&mut self) {
+        self.residents.spare.clear();
+        self.instance_buffers.clear();
     }
 
     pub fn destroy_device(&self) {

@@ -73,11 +73,15 @@ impl Readback {
     pub(crate) fn pixels(&self) -> Result<Bitmap> {
         let strips = self.buffers.iter().map(|buffer| buffer.get_mapped_range(..));
         let strips = strips.collect::<std::result::Result<Vec<_>, _>>().map_err(|_| Error::DeviceLost)?;
-        Bitmap::build(self.size, |pixels| {
-            for row in strips.iter().flat_map(|strip| strip.chunks(row_bytes(self.size) as usize)) {
-                pixels
-                    .extend(row.as_chunks().0[..self.size.width.into()].iter().map(|&bytes| u32::from_le_bytes(bytes)));
-            }
-        })
+        let mut bitmap = Bitmap::to_be_written(self.size)?;
+        for (y, row) in strips.iter().flat_map(|strip| strip.chunks(row_bytes(self.size) as usize)).enumerate() {
+            bitmap
+                .view_mut()
+                .row(y)
+                .iter_mut()
+                .zip(row.as_chunks().0)
+                .for_each(|(to, &bytes)| *to = u32::from_le_bytes(bytes));
+        }
+        Ok(bitmap)
     }
 }

@@ -1,6 +1,7 @@
 //! Where each texture lives on the device.
 
 use glam::Vec2;
+use memory::{Category, Charge, Place};
 use slotmap::{SecondaryMap, SlotMap, new_key_type};
 
 use super::atlas::{self, Atlas};
@@ -9,14 +10,19 @@ use crate::draw::Filter;
 use crate::target::{Texture, TextureId};
 use crate::{Color, Error, Rect, Result, Size};
 
+const SPARE_PAGES: usize = 64;
+const SPARE_BYTES: usize = 32 << 20;
+
 new_key_type! { pub struct PageId; }
 
 /// A texture on the device: a page of the atlas, one large sheet, or one target.
-struct Page {
+pub struct Page {
     view: wgpu::TextureView,
     size: Size,
     /// Indexed by `Filter`.
     bindings: [wgpu::BindGroup; 2],
+    is_target: bool,
+    charge: Charge,
 }
 
 struct Resident {
@@ -42,6 +48,8 @@ pub struct Residents {
     apart: SecondaryMap<TextureId, ()>,
     /// Bound for a batch that reads no texture, and for a sampler that has none.
     blank: Page,
+    /// Pages whose owners have gone, oldest first.
+    pub spare: Vec<Page>,
 }
 
 impl Page {
@@ -60,7 +68,12 @@ impl Page {
             texture_binding_view_dimension: None,
         });
         let view = texture.create_view(&Default::default());
-        Self { bindings: pipelines.bindings(device, &view), view, size }
+        let charge = Charge::new(Self::category(is_target), Place::Gpu, size.area() * size_of::<Color>());
+        Self { bindings: pipelines.bindings(device, &view), view, size, is_target, charge }
+    }
+
+    fn category(is_target: bool) -> Category {
+        if is_target { Category::Targets } else { Category::Images }
     }
 
     fn write(&self, device: &Device, rect: Rect, texels: &[u32], stride: usize) {
@@ -87,6 +100,7 @@ impl Residents {
             pages: SlotMap::default(),
             residents: SecondaryMap::new(),
             atlas: Atlas::default(),
+            spare: Vec::new(),
             blank,
         }
     }
@@ -130,7 +144,12 @@ impl Residents {
             return Err(Error::AboveAdapterLimit(size, device.max_side));
         }
         let mut add_page = |size| {
-            let page = Page::new(device, pipelines, size, texture.is_target);
+            let fitting = self.spare.iter().rposition(|page| (page.size, page.is_target) == (size, texture.is_target));
+            let mut page = fitting.map_or_else(
+                || Page::new(device, pipelines, size, texture.is_target),
+                |index| self.spare.remove(index),
+            );
+            page.charge.refile(Page::category(page.is_target));
             device.check().map(|()| self.pages.insert(page))
         };
         if apart || texture.is_target || !Atlas::takes(size) {
@@ -158,8 +177,15 @@ impl Residents {
     pub fn forget(&mut self, id: TextureId) {
         if let Some(Resident { page, slot, .. }) = self.residents.remove(id)
             && slot.is_none_or(|slot| self.atlas.free(page, slot))
+            && let Some(mut page) = self.pages.remove(page)
         {
-            self.pages.remove(page);
+            page.charge.refile(Category::Transient);
+            self.spare.push(page);
+            while self.spare.len() > SPARE_PAGES
+                || self.spare.iter().map(|page| page.charge.bytes()).sum::<usize>() > SPARE_BYTES
+            {
+                self.spare.remove(0);
+            }
         }
     }
 

@@ -1,31 +1,39 @@
+use memory::{Category, Charge, Pixels, Place};
+
 use crate::simd::MAX_LANES;
 use crate::{Color, Error, Rect, Result, Size};
 
 /// Owned pixels, row by row.
-#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Bitmap {
     size: Size,
     /// Ends in `MAX_LANES` spare pixels, so that a whole vector can be read from any real one.
-    pixels: Vec<u32>,
+    pixels: Pixels,
+    charge: Charge,
 }
 
 impl Bitmap {
     pub fn new(size: Size, color: Color) -> Result<Self> {
-        let mut pixels = bytemuck::try_zeroed_vec(size.area() + MAX_LANES).map_err(|()| Error::OutOfMemory(size))?;
-        if color != Color::CLEAR {
-            pixels[..size.area()].fill(color.0);
-        }
-        Ok(Self { size, pixels })
+        let mut bitmap = Self::to_be_written(size)?;
+        bitmap.pixels.fill_new(color.0);
+        Ok(bitmap)
     }
 
-    /// `append` adds exactly the bitmap's pixels to an empty vector, which saves clearing them first.
-    pub fn build(size: Size, append: impl FnOnce(&mut Vec<u32>)) -> Result<Self> {
-        let mut pixels = Vec::new();
-        pixels.try_reserve_exact(size.area() + MAX_LANES).map_err(|_| Error::OutOfMemory(size))?;
-        append(&mut pixels);
-        assert_eq!(pixels.len(), size.area());
-        pixels.extend([0; MAX_LANES]);
-        Ok(Self { size, pixels })
+    /// The caller must write every pixel, which saves clearing them first.
+    pub(crate) fn to_be_written(size: Size) -> Result<Self> {
+        let pixels = Pixels::new(size.area() + MAX_LANES).ok_or(Error::OutOfMemory(size))?;
+        Ok(Self { size, charge: Charge::new(Category::Images, Place::Cpu, size_of_val(&*pixels)), pixels })
+    }
+
+    pub(crate) fn from_pixels(size: Size, pixels: impl Iterator<Item = u32>) -> Result<Self> {
+        let mut bitmap = Self::to_be_written(size)?;
+        let written = bitmap.pixels_mut().iter_mut().zip(pixels).map(|(to, from)| *to = from).count();
+        assert_eq!(written, size.area());
+        Ok(bitmap)
+    }
+
+    pub(crate) fn filed_under(mut self, category: Category) -> Self {
+        self.charge.refile(category);
+        self
     }
 
     #[inline]
@@ -92,7 +100,9 @@ impl<'a> View<'a> {
     }
 
     pub fn to_bitmap(self) -> Result<Bitmap> {
-        Bitmap::build(self.size, |pixels| self.rows().for_each(|row| pixels.extend_from_slice(row)))
+        let mut copy = Bitmap::to_be_written(self.size)?;
+        self.rows().enumerate().for_each(|(y, row)| copy.view_mut().row(y).copy_from_slice(row));
+        Ok(copy)
     }
 
     pub(crate) fn is_opaque(self) -> bool {

@@ -34,17 +34,15 @@ fn decode_as(format: ImageFormat, file: &[u8]) -> Result<Bitmap> {
     let (width, height) = decoder.dimensions();
     let size = Size::checked(width, height)?;
     match DynamicImage::from_decoder(decoder).map_err(Error::codec)? {
-        DynamicImage::ImageRgb8(rgb) => Bitmap::build(size, |pixels| {
-            pixels.extend(rgb.as_chunks().0.iter().map(|&[r, g, b]| Color::from_argb([255, r, g, b]).0));
-        }),
+        DynamicImage::ImageRgb8(rgb) => {
+            Bitmap::from_pixels(size, rgb.as_chunks().0.iter().map(|&[r, g, b]| Color::from_argb([255, r, g, b]).0))
+        }
         other => from_rgba(size, &other.into_rgba8()),
     }
 }
 
 pub(super) fn from_rgba(size: Size, rgba: &[u8]) -> Result<Bitmap> {
-    Bitmap::build(size, |pixels| {
-        pixels.extend(rgba.as_chunks().0.iter().map(|&bytes| u32::from_be_bytes(bytes).rotate_right(8)))
-    })
+    Bitmap::from_pixels(size, rgba.as_chunks().0.iter().map(|&bytes| u32::from_be_bytes(bytes).rotate_right(8)))
 }
 
 pub fn encode(image: View, format: Format) -> Result<Vec<u8>> {

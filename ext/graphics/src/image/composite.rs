@@ -92,10 +92,10 @@ mod tests {
         for level in crate::simd::all_levels().repeat(4) {
             let mut picture = |shift: u32| {
                 let pixel = |i: u32| (i >> shift) << 24 | random.u32(..1 << 24);
-                Bitmap::build(Size::new(256, 256), |pixels| pixels.extend((0..1 << 16).map(pixel))).unwrap()
+                Bitmap::from_pixels(Size::new(256, 256), (0..1 << 16).map(pixel)).unwrap()
             };
             let (source, below) = (picture(0), picture(8));
-            let mut blended = below.clone();
+            let mut blended = below.view().to_bitmap().unwrap();
             dispatch!(level, simd => blend_rows(simd, &mut blended.view_mut(), source.view()));
             let expected = source.pixels().iter().zip(below.pixels()).map(|(&s, &d)| reference(s, d));
             assert!(expected.eq(blended.pixels().iter().copied()), "{level:?}");

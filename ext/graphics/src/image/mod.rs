@@ -1,5 +1,6 @@
 //! Pixels in main memory, and everything that DXRuby's `Image` does to them.
 
+mod animation;
 mod bitmap;
 mod codec;
 mod composite;
@@ -10,6 +11,7 @@ mod pfm;
 mod recolor;
 mod shapes;
 
+pub use animation::Animation;
 pub use bitmap::{Bitmap, View, ViewMut};
 pub use codec::{Format, decode, encode};
 pub use composite::Transfer;

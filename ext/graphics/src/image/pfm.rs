@@ -26,5 +26,5 @@ pub fn decode(file: &[u8]) -> Result<Bitmap> {
         Color::from_argb([255, r, g, b]).0
     };
     let bottom_up = samples.chunks(usize::from(size.width) * channels).rev();
-    Bitmap::build(size, |pixels| pixels.extend(bottom_up.flat_map(|row| row.chunks(channels).map(pixel))))
+    Bitmap::from_pixels(size, bottom_up.flat_map(|row| row.chunks(channels).map(pixel)))
 }

@@ -180,14 +180,14 @@ mod tests {
             let expected = drawn(|view| {
                 (0..=steps).for_each(|i| view.set(x1 + along(i, x2 - x1), y1 + along(i, y2 - y1), Color::WHITE));
             });
-            assert_eq!(drawn(|view| view.line([x1, y1], [x2, y2], Color::WHITE)), expected);
+            assert_eq!(drawn(|view| view.line([x1, y1], [x2, y2], Color::WHITE)).pixels(), expected.pixels());
         }
     }
 
     #[test]
     fn a_line_across_the_whole_integer_range_lands_on_the_diagonal() {
         let expected = drawn(|view| view.line([0, 0], [29, 29], Color::WHITE));
-        assert_eq!(drawn(|view| view.line([i32::MIN; 2], [i32::MAX; 2], Color::WHITE)), expected);
+        assert_eq!(drawn(|view| view.line([i32::MIN; 2], [i32::MAX; 2], Color::WHITE)).pixels(), expected.pixels());
     }
 
     #[test]
@@ -204,7 +204,10 @@ mod tests {
                     }
                 }
             });
-            assert_eq!(drawn(|view| view.fill_circle([20, 15], radius, Color::WHITE).unwrap()), expected);
+            assert_eq!(
+                drawn(|view| view.fill_circle([20, 15], radius, Color::WHITE).unwrap()).pixels(),
+                expected.pixels()
+            );
         }
     }
 }

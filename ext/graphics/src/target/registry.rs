@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 
 use slotmap::SecondaryMap;
 
-use super::{Graphics, Source, TextureId};
+use super::{Graphics, Source, Texture, TextureId};
 use crate::cpu::Cpu;
 use crate::gpu::Readback;
 use crate::image::Bitmap;
@@ -140,7 +140,7 @@ impl Graphics {
             .get_mut(readback.texture)
             .filter(|target| on_device && target.copied < readback.version)
         {
-            self.textures[readback.texture].pixels = Some(pixels()?);
+            self.textures[readback.texture].pixels = Some(Texture::own(pixels()?));
             target.copied = readback.version;
         }
         self.registry.fruitless_losses = 0;

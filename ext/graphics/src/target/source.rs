@@ -63,6 +63,15 @@ impl Graphics {
         }
     }
 
+    /// Also frees what is kept only in case it is wanted again.
+    pub fn trim(&mut self) {
+        self.release_dropped();
+        self.leave_inherited_device();
+        if let Some(gpu) = self.renderer.as_mut().and_then(|renderer| renderer.gpu()) {
+            gpu.trim();
+        }
+    }
+
     pub(super) fn release_texture(&mut self, id: TextureId) {
         let texture = &mut self.textures[id];
         texture.users -= 1;

@@ -27,8 +27,13 @@ impl Texture {
         self.size.area() * size_of::<Color>()
     }
 
+    /// Counts `pixels` as a target's.
+    pub fn own(pixels: Bitmap) -> Bitmap {
+        pixels.filed_under(memory::Category::Targets)
+    }
+
     pub fn pixels_or_background(&mut self) -> Result<&mut Bitmap> {
-        let pixels = self.pixels.take().map_or_else(|| Bitmap::new(self.size, self.background), Ok)?;
+        let pixels = self.pixels.take().map_or_else(|| Bitmap::new(self.size, self.background).map(Self::own), Ok)?;
         Ok(self.pixels.insert(pixels))
     }
 }

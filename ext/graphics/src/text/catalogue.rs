@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use foldhash::HashMap;
 use swash::FontRef;
 
-use super::face::{Face, has_outlines, names_of, same_name};
+use super::face::{Face, font_file, has_outlines, names_of, same_name};
 use crate::{Error, Result};
 
 pub type FaceId = u32;
@@ -72,9 +72,9 @@ impl Catalogue {
     }
 
     pub fn install(&mut self, file: &[u8]) -> Result<Vec<String>> {
-        let known = self.installed.iter().any(|&id| *self.face(id).file == *file);
+        let known = self.installed.iter().any(|&id| self.face(id).file[..] == *file);
         let mut families = Vec::new();
-        for face in Face::all_in(file.into())? {
+        for face in Face::all_in(font_file(file))? {
             if !families.contains(&face.family) {
                 families.push(face.family.clone());
             }
@@ -181,9 +181,10 @@ impl Catalogue {
         }
         let file = match self.by_file.iter().find(|((known, _), _)| known == path) {
             Some((_, &sibling)) => self.face(sibling).file.clone(),
-            None => std::fs::read(path)
-                .map_err(|cause| Error::Font(format!("cannot load {}: {cause}", path.display())))?
-                .into(),
+            None => font_file(
+                &std::fs::read(path)
+                    .map_err(|cause| Error::Font(format!("cannot load {}: {cause}", path.display())))?,
+            ),
         };
         let id = self.faces.len() as FaceId;
         self.faces.push(Face::new(file, index as usize)?);

@@ -1,12 +1,19 @@
 use std::sync::Arc;
 
+use memory::{Category, Counted};
 use swash::{CacheKey, FontDataRef, FontRef, StringId, tag_from_bytes};
 
 use crate::{Error, Result};
 
+pub type FontFile = Counted<Box<[u8]>>;
+
+pub fn font_file(bytes: &[u8]) -> Arc<FontFile> {
+    Arc::new(Counted::new(Category::Text, bytes.len(), bytes.into()))
+}
+
 /// One face of a font file.
 pub struct Face {
-    pub file: Arc<[u8]>,
+    pub file: Arc<FontFile>,
     offset: u32,
     key: CacheKey,
     /// The Japanese name if there is one, as on the systems that DXRuby programs were written for.
@@ -42,12 +49,12 @@ pub fn has_outlines(font: FontRef) -> bool {
 }
 
 impl Face {
-    pub fn all_in(file: Arc<[u8]>) -> Result<Vec<Self>> {
+    pub fn all_in(file: Arc<FontFile>) -> Result<Vec<Self>> {
         let count = FontDataRef::new(&file).map_or(1, |collection| collection.len().max(1));
         (0..count).map(|index| Self::new(file.clone(), index)).collect()
     }
 
-    pub fn new(file: Arc<[u8]>, index: usize) -> Result<Self> {
+    pub fn new(file: Arc<FontFile>, index: usize) -> Result<Self> {
         let font = FontRef::from_index(&file, index)
             .ok_or_else(|| Error::Font("it is not a TrueType or OpenType font".into()))?;
         let metrics = font.metrics(&[]);

@@ -3,6 +3,7 @@
 use std::convert::Infallible;
 use std::sync::Arc;
 
+use memory::{Category, Counted};
 use swash::scale::{Render, ScaleContext, Source as Outline, StrikeWith};
 use swash::zeno::{Angle, Transform};
 
@@ -51,11 +52,14 @@ pub struct Stamp {
     pub source: Arc<Source>,
 }
 
+/// The flag asks for smooth edges.
+type InkKey = (Style, char, bool, Option<Edge>);
+
 pub struct Glyphs {
     pub catalogue: Catalogue,
     scaler: ScaleContext,
     glyphs: Cache<(Style, char), Glyph, { 1 << 20 }>,
-    inks: Cache<(Style, char, bool, Option<Edge>), Arc<Ink>, { 4 << 20 }>,
+    inks: Cache<InkKey, Arc<Counted<Ink>>, { 4 << 20 }>,
     stamps: Cache<(Style, char, bool), Option<Stamp>, { 8 << 20 }>,
 }
 
@@ -76,6 +80,10 @@ impl Glyphs {
         }
     }
 
+    pub fn trim(&mut self) {
+        (self.glyphs, self.inks, self.stamps) = Default::default();
+    }
+
     #[inline]
     pub fn get(&mut self, style: Style, character: char) -> Glyph {
         let Ok(glyph) = self
@@ -93,13 +101,13 @@ impl Glyphs {
         GlyphInfo { ink: ink.body.size, advance, left: ink.offset[0], top: -ink.offset[1] }
     }
 
-    pub fn ink(&mut self, style: Style, character: char, smooth: bool, edge: Option<Edge>) -> Arc<Ink> {
+    pub fn ink(&mut self, style: Style, character: char, smooth: bool, edge: Option<Edge>) -> Arc<Counted<Ink>> {
         let (glyph, edge) = (self.get(style, character), edge.map(|edge| Edge { color: Color::CLEAR, ..edge }));
         let Ok(ink) = self.inks.get((style, character, smooth, edge), || {
             let mut ink = rasterise(&mut self.scaler, &self.catalogue, style, glyph, smooth).unwrap_or_default();
             ink.rim = edge.and_then(|edge| ink.body.spread(edge));
             let bytes = size_of::<Ink>() + ink.body.levels.len() + ink.rim.as_ref().map_or(0, |rim| rim.levels.len());
-            Ok::<_, Infallible>((Arc::new(ink), bytes))
+            Ok::<_, Infallible>((Arc::new(Counted::new(Category::Text, bytes, ink)), bytes))
         });
         ink.clone()
     }
@@ -128,7 +136,7 @@ impl Glyphs {
             }
             let stamp = Stamp {
                 offset: ink.offset.map(|axis| axis - i32::from(inset)),
-                source: graphics.create_image(bitmap).into(),
+                source: graphics.create_image(bitmap.filed_under(Category::Text)).into(),
             };
             Ok((Some(stamp), size.area() * size_of::<Color>() + Source::OVERHEAD_BYTES))
         })

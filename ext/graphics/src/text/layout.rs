@@ -107,7 +107,7 @@ impl Fonts {
             let mut bitmap = Bitmap::new(Size::checked(width, i64::from(font.height()) + taller)?, Color::CLEAR)?;
             paint(glyphs, &mut bitmap.view_mut(), [lettering.edge_width(); 2], font, text, &lettering, smooth);
             let bytes = size_of_val(bitmap.pixels()) + Source::OVERHEAD_BYTES;
-            Ok((Some(Arc::new(graphics.create_image(bitmap))), bytes))
+            Ok((Some(Arc::new(graphics.create_image(bitmap.filed_under(memory::Category::Text)))), bytes))
         };
         images.get(key, make).cloned()
     }

@@ -84,6 +84,12 @@ impl Fonts {
         Ok(Font { style, ascent, descent: height - ascent, size })
     }
 
+    /// Empties the caches.
+    pub fn trim(&mut self) {
+        self.glyphs.trim();
+        self.labels = Labels::default();
+    }
+
     /// Makes the faces in a font file available, and returns their family names.
     pub fn install(&mut self, file: &[u8]) -> Result<Vec<String>> {
         self.glyphs.catalogue.install(file)

@@ -1,0 +1,79 @@
+# frozen_string_literal: true
+
+ENV["DXRUBY_HEADLESS"] = "1"
+
+require "open3"
+require "tmpdir"
+require "dxruby_rs"
+require_relative "command"
+require_relative "play"
+require_relative "testing/picture_match"
+require_relative "testing/script"
+
+module DXRubyRS
+  # Plays a game with scripted input on a virtual clock, and compares pictures.
+  module Testing
+    # 2000-01-01, so that a game that shows the date shows the same one each time.
+    EPOCH = 946_684_800
+
+    class << self
+      # Returns the last frame. A `game` file gets a process of its own; a block is called once a frame, with its number.
+      def run(game = nil, frames:, seed: 0, **input, &block)
+        raise ArgumentError, "give either a game's file or a block" if game.nil? == block.nil?
+        raise ArgumentError, "frames must be an Integer from 1 up" unless frames.is_a?(Integer) && frames.positive?
+
+        header = { seed:, epoch: EPOCH, renderer: "any" }
+        events = Script.new(**input).events(frames)
+        game ? run_file(game, frames, header, events) : run_block(frames, Play::Recording.new(header, events), &block)
+      end
+
+      private
+
+      def run_block(frames, recording)
+        attachments = [Play::Replay.new(recording, headless: true), Play::FrameLimit.new(frames)]
+        # Keys that an earlier run left down are let go.
+        2.times { Frame.sample_input({}) }
+        Frame.attachments.concat(attachments)
+        first = Frame.count
+        until_stopped { Frame.run(false) { yield Frame.count - first } }
+        Frame.picture
+      ensure
+        attachments&.each { Frame.attachments.delete(_1.tap(&:finish)) }
+      end
+
+      def until_stopped
+        yield
+      rescue Play::Stop
+        nil
+      end
+
+      def run_file(game, frames, header, events)
+        Dir.mktmpdir do |folder|
+          options = { headless: true, frames:, replay: "#{folder}/script", screenshot: "#{folder}/last.png" }
+          Play::Recording::Writer.new(options[:replay], **header).tap { |file| events.each { file.write(_1) } }.close
+          errors, status = Open3.capture2e(*Command.ruby_for(File.path(game), [], options))
+          raise DXRuby::DXRubyError, "#{game} failed:\n#{errors}" unless status.success?
+
+          DXRuby::Image.load(options[:screenshot])
+        end
+      end
+    end
+
+    # For Minitest.
+    module Assertions
+      def assert_picture(path, picture, **slack)
+        match = PictureMatch.new(path, **slack)
+        assert match.matches?(picture), -> { match.failure_message }
+      end
+    end
+
+    # For RSpec.
+    module Matchers
+      def match_picture(path, **slack) = PictureMatch.new(path, **slack)
+    end
+
+    RSpec.configure { _1.include Matchers } if defined?(RSpec.configure)
+    Minitest::Test.include(Assertions) if defined?(Minitest::Test)
+    private_constant :PictureMatch, :Script
+  end
+end

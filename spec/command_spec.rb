@@ -1,0 +1,182 @@
+# frozen_string_literal: true
+
+require "zlib"
+
+RSpec.describe "The dxruby command", :in_empty_folder do
+  let(:wanderer) { <<~RUBY }
+    require "dxruby"
+    luck, start, x = Random.new, Time.now, 0
+    Window.loop do
+      x += Input.x
+      Window.draw_box_fill(x, 0, x + 9, 9, [rand(256), luck.rand(256), 9])
+      Window.draw_font(0, 20, [Time.now - start, Window.running_time, Window.real_fps, Input.mouse_x].inspect, Font.default)
+      Process.kill(:KILL, $$) if Input.key_push?(K_X)
+    end
+  RUBY
+
+  def dxruby(*words, **options) = run_ruby("#{Scripts::ROOT}/exe/dxruby", *words, **options)
+
+  def play(script, *words)
+    File.write("game.rb", script)
+    output, errors, status = dxruby("game.rb", *words)
+    raise errors unless status.success?
+
+    output
+  end
+
+  it "runs a game as Windows would", :once do
+    FileUtils.mkdir_p("a; b/Lib")
+    { "Lib/Ship.rb" => "SHIP = 1", "Other.RB.rb" => "", "dxruby.so" => "MZ", "Lib/Ayame.so" => "MZ",
+      "Lib/Map.txt" => "1\r\n2\r\n", "-game.rb" => <<~'RUBY' }.each { |name, text| File.write("a; b/#{name}", text) }
+        require "./dxruby.so"
+        require_relative "lib/ayame"
+        require_relative "lib/ship"
+        p [require("./LIB/SHIP"), $0 == __FILE__, ARGV, Fixnum, File.exists?("lib\\map.TXT"), Ayame, DATA.read]
+        p File.read("lib/map.txt"), File.open("lib/map.txt", &:to_a), File.open("lib/map.txt", "rb", &:read)
+        __END__
+      RUBY
+    expect(dxruby(*%w[run -C], "a; b", *%w[-- -game.rb --fast]).first(2)).to eq [<<~'TEXT', ""]
+      [false, true, ["--fast"], Integer, true, Ayame, ""]
+      "1\n2\n"
+      ["1\n", "2\n"]
+      "1\r\n2\r\n"
+    TEXT
+  end
+
+  it "keeps a game's own failure", :once do
+    File.write("game.rb", "def lose = require('nothing')\nARGV.empty? ? lose : exit(7)")
+    expect(dxruby("game.rb")).to match ["", /nothing \(LoadError\).*game.rb:1.*game.rb:2/m, having_attributes(exitstatus: 1)]
+    expect(dxruby("game.rb", "x").last.exitstatus).to eq 7
+  end
+
+  it "refuses bad input in one line", :once do
+    File.write("game.rb", "")
+    File.binwrite("newer", Zlib.gzip(%({"format":"dxruby_rs recording","version":99}\n)))
+    { %w[--wach game.rb] => "invalid option: --wach", %w[nothing.rb] => "no script nothing.rb",
+      %w[game.rb --frames 0] => "--frames 0", %w[game.rb --replay game.rb] => "not a recording",
+      %w[game.rb --replay newer] => "newer dxruby_rs", %w[game.rb --replay none] => "No such file",
+      %w[game.rb --gif no/a.gif] => "no/a.gif", %w[game.rb --screenshot a.png] => "no frame",
+      %w[-C no game.rb] => "No such file", %w[new game.rb] => "exists" }.each do |words, cause|
+      expect(dxruby(*words)).to match ["", /\Adxruby: .*#{cause}.*\n\z/, having_attributes(exitstatus: 1)]
+    end
+  end
+
+  it "runs unattended on a virtual clock, and saves the last frame and a GIF" do
+    expect(play(<<~RUBY, *%w[--headless --frames 12 --screenshot last.png --gif run.gif])).to eq "[1100.0, 12001]\n"
+      require "dxruby"
+      Window.width = Window.height = 8
+      Window.fps, start, frame = 10, Time.now, 0
+      Window.loop do
+        sleep 1000
+        Window.draw_pixel(frame % 8, frame / 8, C_RED)
+        p [Window.running_time, (Time.now - start).round] if (frame += 1) == 12
+      end
+    RUBY
+    system(*%w[convert run.gif -coalesce frame.png], exception: true)
+    expect(Image.load("last.png").then { [_1[3, 1], _1[2, 1]] }).to eq [C_RED, C_BLACK]
+    expect(pixels(Image.load("frame-11.png"))).to eq pixels(Image.load("last.png"))
+  end
+
+  it "replays headless what was played in a window until a crash, and says where a changed game diverges" do
+    File.write("game.rb", "#{LiveGame::PROGRAM}\n#{wanderer}")
+    LiveGame.command("game.rb", "--record", "run") do |game|
+      game.focus
+      game.xdotool("mousemove", "--window", game.window, 77, 5, "keydown", "Right")
+      game.await("x > 10")
+      game.xdotool("keyup", "Right")
+      game.await("Input.x.zero?")
+      game.ask("Window.before_call[:shot] = -> { Window.get_screen_shot('live.png') if Input.key_push?(K_X) }; nil")
+      game.xdotool("key", "x")
+      game.await_end
+    end
+    play(wanderer.sub("Process.kill(:KILL, $$)", "exit"), *%w[--headless --replay run --screenshot again.png])
+    expect(File.binread("again.png")).to eq File.binread("live.png")
+
+    File.write("game.rb", wanderer.sub("Process.kill(:KILL, $$)", "exit").sub("x += Input.x", "x += Input.x * 2"))
+    first_move = `gzip -dc <run 2>/dev/null`.lines.grep(/"input"/).index { _1.include?(%("keys":[#{K_RIGHT}])) } + 1
+    expect(dxruby(*%w[game.rb --headless --replay run])).to match ["", /diverged.* frame #{first_move}\n/, having_attributes(exitstatus: 1)]
+  end
+
+  it "opens a recording of format 1", :once do
+    expect(play(<<~RUBY, "--headless", "--replay", "#{__dir__}/fixtures/format1.dxrec").lines(chomp: true)).to eq <<~TEXT.lines(chomp: true)
+      require "dxruby"
+      Window.width = Window.height = 2
+      Window.loop do
+        Window.draw_pixel(0, 0, C_RED)
+        p [rand(100), Time.now.to_f, Window.running_time, Input.keys, Input.mouse_x, Input.mouse_down?(0), Input.pad_lx,
+           Input.mouse_wheel_pos, Input::IME.get_string.codepoints]
+      end
+    RUBY
+      [51, 1000.005, 0.0, [44], 3, true, -1, 120, [12354]]
+      [92, 1000.021, 16.5, [44], 4, true, -1, 120, []]
+    TEXT
+  end
+
+  it "takes in edits under --watch, keeping the state, and waits out errors", :once do
+    Image.new(4, 4, C_RED).save("art.png")
+    File.write("ship.rb", ship = <<~RUBY)
+      class Ship < Struct.new(:age)
+        @@built = 0
+        NOTE = <<~TEXT
+          set up
+        TEXT
+        def initialize = super(@@built += 1)
+        def built = @@built
+        def draw = Window.draw_pixel(9, 0, color).then { self.age += 1 }
+        private
+        def color = C_BLUE
+      end
+    RUBY
+    File.write("game.rb", main = <<~RUBY)
+      #{LiveGame::PROGRAM}
+      require_relative "ship"
+      X = 0
+      def place = X
+      ship, art = Ship.new, Image.load("art.png")
+      Window.loop { ship.draw; Window.draw(place, 0, art) }
+    RUBY
+    LiveGame.command("game.rb", "--watch", err: File::NULL) do |game|
+      game.await("ship.age > 20")
+      File.write("ship.rb", ship.sub("C_BLUE", "C_GREEN"))
+      File.write("game.rb", main.sub("X = 0", "X = 20"))
+      Image.new(4, 4, C_YELLOW).save("art.png")
+      game.await("place == 20 && ship.send(:color) == C_GREEN && art[0, 0] == C_YELLOW")
+      expect(game.screen.then { [_1[9, 0], _1[20, 0]] }).to eq [C_GREEN, C_YELLOW]
+      ["C_GREEN(", "C_MISSING"].each do |fault|
+        File.write("ship.rb", ship.sub("C_BLUE", fault))
+        game.await("[$age, $age = ship.age].uniq.one?")
+        expect(game.screen[1, 1]).not_to eq C_BLACK
+        File.write("ship.rb", ship)
+        game.await("ship.age > $age")
+      end
+      expect(game.ask("[ship.built, ship.respond_to?(:color)]")).to eq [1, false]
+    end
+  end
+
+  it "restarts a replay under --watch, and then hands over to the player", :once do
+    play(game = "require 'dxruby'; SPEED = 1; x = 0; Window.loop { x += SPEED }", *%w[--frames 5 --record run])
+    File.write("game.rb", LiveGame::PROGRAM + game)
+    LiveGame.command(*%w[game.rb --watch --replay run]) do |live|
+      live.await("x > 10")
+      File.write("game.rb", "#{LiveGame::PROGRAM}puts 'restarted'; #{game.sub("1", "1000")}")
+      expect([live.line, live.await("x > 10_000 && x") % 1000]).to eq ["restarted\n", 0]
+    end
+  end
+
+  it "draws --stats over the game", :once do
+    play("require 'dxruby'; Window.bgcolor = C_WHITE; Window.loop {}", *%w[--frames 9 --stats --screenshot a.png])
+    expect(Image.load("a.png").then { [_1[1, 1][1], _1[400, 1][1]] }).to match [be < 60, 255]
+  end
+
+  it "diagnoses the machine", :once do
+    report, = dxruby("doctor", env: { "DISPLAY" => nil, "WAYLAND_DISPLAY" => nil, "DXRUBY_HEADLESS" => nil })
+    expect(report).to match(/renderer +cpu, because.*adapter.*display +missing.*--headless.*sound.*fonts +\S/m)
+  end
+
+  it "makes a game that runs and passes its spec", :once do
+    dxruby("new", "my game")
+    rspec = "require 'rspec/core'; RSpec::Core::Runner.invoke"
+    expect(run_ruby("-e", rspec, "spec", chdir: "my game").first).to include "1 example, 0 failures"
+    expect(dxruby("-C", "my game", "main.rb", "--frames", "3").last).to be_success
+  end
+end

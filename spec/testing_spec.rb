@@ -1,0 +1,46 @@
+# frozen_string_literal: true
+
+RSpec.describe "dxruby_rs/testing", :in_empty_folder, :once do
+  def testing(script) = output_of("require 'dxruby_rs/testing'; include DXRubyRS; #{script}")
+
+  it "gives a block and a file the same scripted input, time and luck, each time" do
+    body = "$log << [Input.x, Input.key_push?(K_Z), Input.mouse_x, Input.mouse_push?(M_LBUTTON), Window.running_time.round]
+            Window.draw_font(0, 0, [$log.last, rand, Time.now.to_f.round(3)].inspect, Font.default)"
+    File.write("game.rb", "require 'dxruby'; $log = []; Window.loop { #{body} }")
+    expect(testing(<<~RUBY).lines(chomp: true)).to eq ["[[0, true, 0, false, 0], [1, false, 7, false, 17], [1, true, 7, true, 33]]", "1"]
+      input = { frames: 3, keys: { K_RIGHT => 1.., K_Z => [0, 2] }, mouse: { 1 => [7, 8] }, buttons: { M_LBUTTON => 2 } }
+      pictures = Array.new(2) { $log = []; Testing.run(**input) { #{body} } } << Testing.run("game.rb", **input)
+      p $log, pictures.map { _1.save("a.png") && File.binread("a.png") }.uniq.size
+    RUBY
+  end
+
+  it "reports a game that fails" do
+    File.write("game.rb", "raise 'lost'")
+    expect(testing("Testing.run('game.rb', frames: 1) rescue puts $!.message")).to match(/game.rb:1.*lost/)
+  end
+
+  it "compares pictures within a tolerance, and leaves evidence of a mismatch" do
+    Image.new(3, 1, [100, 0, 0]).save("stored.png")
+    expect(testing(<<~RUBY).lines).to match ["true\n", "true\n", /no new.png yet/, /is 1 x 1, but/, /\A1 pixels differ/]
+      include Testing::Matchers
+      near, far = Image.new(3, 1, [102, 0, 0]), Image.new(3, 1, [100, 0, 0]).tap { _1[1, 0] = [103, 0, 0] }
+      p match_picture("stored.png").matches?(near), match_picture("stored.png", outliers: 1).matches?(far)
+      [["new.png", near], ["stored.png", Image.new(1, 1)], ["stored.png", far]].each do |path, picture|
+        match_picture(path).then { puts _1.failure_message unless _1.matches?(picture) }
+      end
+    RUBY
+    expect(pixels(Image.load("stored.diff.png"))).to eq [[C_BLACK, C_MAGENTA, C_BLACK]]
+    expect(Image.load("stored.actual.png")[1, 0]).to eq [255, 103, 0, 0]
+  end
+
+  it "asserts for Minitest" do
+    Image.new(1, 1, C_RED).save("red.png")
+    output, = run_ruby("-rminitest/autorun", "-rdxruby_rs/testing", "-e", <<~RUBY)
+      class Pictures < Minitest::Test
+        def test_same = assert_picture("red.png", RenderTarget.new(1, 1, C_RED))
+        def test_other = assert_picture("red.png", Image.new(1, 1, C_BLUE))
+      end
+    RUBY
+    expect(output).to include("1 pixels differ", "2 assertions, 1 failures")
+  end
+end

@@ -1,0 +1,104 @@
+# frozen_string_literal: true
+
+# api_fuzzer.rb SEED CALLS calls the whole API at random. It fails on a crash, a panic or an unexpected exception.
+ENV["DXRUBY_HEADLESS"] = "1"
+require "dxruby/dev"
+require "ayame"
+require "tmpdir"
+
+# Random calls on a pool of objects, which the results of the calls renew.
+class ApiFuzzer
+  CLASSES = [Image, RenderTarget, Font, Sprite, Shader, Shader::Core, Sound, SoundEffect, Vector, Matrix, Ayame].freeze
+  EXPECTED = [DXRubyError, TypeError, ArgumentError, RangeError, FrozenError, LocalJumpError, NoMethodError].freeze
+  # These wait, or take minutes with a large but valid number.
+  SKIPPED = %i[loop sync octave_perlin_noise].freeze
+  ODD = [nil, true, false, -1, 2**31, -(2**31), 2**64, 1e30, Float::NAN, -Float::INFINITY, 0.5, 3r, "", "あ\n\xff", "\0",
+         "a.png", "a.wav", :add, :none, [], [[]], [1, 2], [0, 0, 9, 9, 0, 9], [[0, nil], [1, 99]], {}].freeze
+  OPTIONS = %i[angle alpha scale_x scale_y center_x z blend color shader edge edge_width shadow dividex italic].freeze
+  HLSL = "float f; texture t, tex0; sampler S = sampler_state { Texture = <t>; };
+          float4 P(float2 uv : TEXCOORD0) : COLOR { return tex2D(S, uv * f); }
+          technique { pass { PixelShader = compile ps_2_0 P(); } }"
+
+  attr_reader :succeeded
+
+  def initialize(seed)
+    @random = Random.new(seed)
+    @succeeded = 0
+    @accepted = Hash.new { |known, name| known[name] = [] }
+    SoundEffect.new(20) { [440, 99] }.save("a.wav")
+    Image.new(8, 8, C_RED).save("a.png")
+    @core = Shader::Core.new(HLSL, f: :float, t: :texture)
+    @objects = fresh_objects
+  end
+
+  def step(number)
+    disturb(number)
+    receiver = pick([@objects, @objects, @objects, CLASSES, [Window, Window, Input, Input::IME]]).then { pick(_1) }
+    name = pick(methods_of(receiver))
+    attempt(receiver, name, arguments_for(name))
+  end
+
+  private
+
+  def pick(list) = list.sample(random: @random)
+
+  def fresh_objects
+    image = Image.new(16, 16, [128, 1, 2, 3])
+    [image, *image.slice_tiles(2, 1), RenderTarget.new(24, 24), RenderTarget.new(9, 9), Font.new(12), Shader.new(@core),
+     Sprite.new(0, 0, image), Sprite.new(5, 5, image), Sound.new("a.wav"), SoundEffect.new(5) { [99, 99] },
+     Vector.new(1, 2, 3), Matrix.rotation_z(9), Ayame.new("a.wav"), pick(CLASSES - [Ayame]).allocate]
+  end
+
+  def disturb(number)
+    GC.stress = number % 5000 < 10
+    Window.width = Window.height = 32 if (number % 20).zero?
+    @objects = fresh_objects + @objects.sample(6, random: @random) if (number % 150).zero?
+    GC.compact if (number % 4999).zero?
+    DXRubyRS.lose_device if number % 7001 == 7000
+  end
+
+  def methods_of(receiver)
+    own = receiver.is_a?(Module) ? receiver.singleton_methods : receiver.methods - Object.instance_methods
+    (own.grep_v(/[A-Z]/) - SKIPPED).sort + (receiver.is_a?(Class) ? %i[new new] : %i[dup ===])
+  end
+
+  # Mostly a list that the method has accepted, with one change, so that calls get past their checks.
+  def arguments_for(name)
+    known = pick(@accepted[name]) if @random.rand(5).positive?
+    return Array.new(pick([0, 1, 1, 2, 3, 3, 4, 4, 5, 6, 7, 8, 9])) { value } unless known
+
+    known.map { |old| @objects.grep(old.class).then { _1.empty? ? old : pick(_1) } }
+         .tap { _1[@random.rand(0.._1.size)] = value }
+  end
+
+  def value
+    case @random.rand(20)
+    when 0..8 then @random.rand(-2..40)
+    when 9..12 then pick(@objects)
+    when 13 then @objects.grep(pick([Sprite, Image]))
+    when 14 then Array.new(pick([3, 4])) { @random.rand(256) }
+    when 15 then Array.new(3) { [pick(OPTIONS), value] }.to_h
+    else pick(ODD).dup
+    end
+  end
+
+  def attempt(receiver, name, arguments)
+    result = receiver.public_send(name, *arguments) { [value, 99] }
+    @objects << result if CLASSES.include?(result.class)
+    @accepted[name] = [arguments, *@accepted[name].first(7)]
+    @succeeded += 1
+  rescue StandardError => e
+    return if EXPECTED.any? { e.is_a?(_1) } && !e.message.include?("internal error")
+
+    abort "#{receiver.inspect}.#{name}(#{arguments.inspect[1..-2]}): #{e.full_message}"
+  end
+end
+
+seed, calls = ARGV.map { Integer(_1) }
+Dir.mktmpdir do |folder|
+  Dir.chdir(folder) do
+    fuzzer = ApiFuzzer.new(seed)
+    calls.times { fuzzer.step(_1) }
+    puts "#{DXRubyRS.renderer}, seed #{seed}: #{calls} calls, of which #{fuzzer.succeeded} were accepted"
+  end
+end
