@@ -3,4 +3,4 @@
 require_relative "ext/dxruby_rs/cargo_build"
 
 desc "Run every check and test"
-task default: %i[lint cargo_test spec stress]
+task default: %i[lint cargo_test spec stress smoke:source]

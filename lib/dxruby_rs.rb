@@ -3,7 +3,7 @@
 require_relative "dxruby_rs/version"
 require_relative "dxruby_rs/strings"
 require_relative "dxruby_rs/files"
-require "dxruby_rs/dxruby_rs"
+require DXRubyRS.const_get(:Files)::EXTENSION
 require_relative "dxruby_rs/constants"
 require_relative "dxruby_rs/input_constants"
 require_relative "dxruby_rs/font"

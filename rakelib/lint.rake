@@ -7,3 +7,11 @@ task :lint do
   sh "rubocop"
   ruby Gem.bin_path("rbs", "rbs"), *%w[-I sig validate --silent]
 end
+
+desc "Run clippy for Windows and macOS; it needs Rust's standard library for both"
+task "lint:cross" do
+  %w[x86_64-pc-windows-msvc aarch64-apple-darwin].each do |target|
+    # The binding needs that system's Ruby headers.
+    sh(*%W[cargo clippy --locked --workspace --exclude dxruby_rs --target #{target} -- --deny warnings])
+  end
+end

@@ -26,13 +26,15 @@ RSpec.describe "The dxruby command", :in_empty_folder do
 
   it "runs a game as Windows would", :once do
     FileUtils.mkdir_p("a; b/Lib")
-    { "Lib/Ship.rb" => "SHIP = 1", "Other.RB.rb" => "", "dxruby.so" => "MZ", "Lib/Ayame.so" => "MZ",
-      "Lib/Map.txt" => "1\r\n2\r\n", "-game.rb" => <<~'RUBY' }.each { |name, text| File.write("a; b/#{name}", text) }
+    { "Lib/Ship.rb" => "SHIP = 1", "words.txt" => "島根\r\n".encode("Windows-31J"), "dxruby.so" => "MZ", "Lib/Ayame.so" => "MZ",
+      "Lib/Map.txt" => "1\r\n2\r\n", "-game.rb" => <<~'RUBY' }.each { |name, text|
+ File.write("a; b/#{name}", text) }
         require "./dxruby.so"
         require_relative "lib/ayame"
         require_relative "lib/ship"
         p [require("./LIB/SHIP"), $0 == __FILE__, ARGV, Fixnum, File.exists?("lib\\map.TXT"), Ayame, DATA.read]
         p File.read("lib/map.txt"), File.open("lib/map.txt", &:to_a), File.open("lib/map.txt", "rb", &:read)
+        p open("WORDS.txt", &:read).encode("UTF-8").codepoints
         __END__
       RUBY
     expect(dxruby(*%w[run -C], "a; b", *%w[-- -game.rb --fast]).first(2)).to eq [<<~'TEXT', ""]
@@ -40,12 +42,29 @@ RSpec.describe "The dxruby command", :in_empty_folder do
       "1\n2\n"
       ["1\n", "2\n"]
       "1\r\n2\r\n"
+      [23798, 26681, 10]
     TEXT
+  end
+
+  it "gives `proc` without a block the method's own, as Ruby 2 did", :once do
+    File.write("old.rb", <<~RUBY)
+      def first # 最初
+        3.instance_eval(&proc)
+      end
+      def second(a = (1), *) = [a].map { Proc.new.call(proc { 5 }.call) }
+      def self.third a, &given; proc().call(a); end
+    RUBY
+    expect(play(<<~RUBY)).to eq "[3, [6], 8, 9]\n"
+      require_relative "old"
+      def fourth() proc end
+      p [first { self }, second { _1 + 1 }, third(4) { _1 * 2 }, fourth { 9 }.call]
+    RUBY
   end
 
   it "keeps a game's own failure", :once do
     File.write("game.rb", "def lose = require('nothing')\nARGV.empty? ? lose : exit(7)")
-    expect(dxruby("game.rb")).to match ["", /nothing \(LoadError\).*game.rb:1.*game.rb:2/m, having_attributes(exitstatus: 1)]
+    expect(dxruby("game.rb")).to match ["", /nothing \(LoadError\).*game.rb:1.*game.rb:2/m, 
+having_attributes(exitstatus: 1)]
     expect(dxruby("game.rb", "x").last.exitstatus).to eq 7
   end
 
@@ -94,7 +113,8 @@ RSpec.describe "The dxruby command", :in_empty_folder do
 
     File.write("game.rb", wanderer.sub("Process.kill(:KILL, $$)", "exit").sub("x += Input.x", "x += Input.x * 2"))
     first_move = `gzip -dc <run 2>/dev/null`.lines.grep(/"input"/).index { _1.include?(%("keys":[#{K_RIGHT}])) } + 1
-    expect(dxruby(*%w[game.rb --headless --replay run])).to match ["", /diverged.* frame #{first_move}\n/, having_attributes(exitstatus: 1)]
+    expect(dxruby(*%w[game.rb --headless --replay 
+run])).to match ["", /diverged.* frame #{first_move}\n/, having_attributes(exitstatus: 1)]
   end
 
   it "opens a recording of format 1", :once do
@@ -144,7 +164,7 @@ RSpec.describe "The dxruby command", :in_empty_folder do
       expect(game.screen.then { [_1[9, 0], _1[20, 0]] }).to eq [C_GREEN, C_YELLOW]
       ["C_GREEN(", "C_MISSING"].each do |fault|
         File.write("ship.rb", ship.sub("C_BLUE", fault))
-        game.await("[$age, $age = ship.age].uniq.one?")
+        game.await("$age == ($age = ship.age)")
         expect(game.screen[1, 1]).not_to eq C_BLACK
         File.write("ship.rb", ship)
         game.await("ship.age > $age")

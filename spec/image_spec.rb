@@ -136,6 +136,11 @@ RSpec.describe Image, :once, :in_empty_folder do
     expect { described_class.perlin_noise(0, 0, 0, 0) }.to raise_error(DXRubyError, /period/)
   end
 
+  it "takes a seed for noise of any size, such as a hash", :once do
+    noises = output_of("[7, 7 + (5 << 60), 8].each { Image.perlin_seed(_1); p Image.perlin_noise(0.3, 0.4, 0.7) }").split
+    expect(noises.tally.values).to eq [2, 1]
+  end
+
   it "is collected under the weight of its pixels" do
     peak = Array.new(1000) { described_class.new(640, 480) && DXRubyRS.stats[:live_images] }.max
     expect(peak - GC.start.then { DXRubyRS.stats[:live_images] }).to be < 400

@@ -7,7 +7,8 @@ RSpec.describe "dxruby_rs/testing", :in_empty_folder, :once do
     body = "$log << [Input.x, Input.key_push?(K_Z), Input.mouse_x, Input.mouse_push?(M_LBUTTON), Window.running_time.round]
             Window.draw_font(0, 0, [$log.last, rand, Time.now.to_f.round(3)].inspect, Font.default)"
     File.write("game.rb", "require 'dxruby'; $log = []; Window.loop { #{body} }")
-    expect(testing(<<~RUBY).lines(chomp: true)).to eq ["[[0, true, 0, false, 0], [1, false, 7, false, 17], [1, true, 7, true, 33]]", "1"]
+    expect(testing(<<~RUBY).lines(chomp: true)).to eq [
+"[[0, true, 0, false, 0], [1, false, 7, false, 17], [1, true, 7, true, 33]]", "1"]
       input = { frames: 3, keys: { K_RIGHT => 1.., K_Z => [0, 2] }, mouse: { 1 => [7, 8] }, buttons: { M_LBUTTON => 2 } }
       pictures = Array.new(2) { $log = []; Testing.run(**input) { #{body} } } << Testing.run("game.rb", **input)
       p $log, pictures.map { _1.save("a.png") && File.binread("a.png") }.uniq.size

@@ -26,6 +26,7 @@ class ApiFuzzer
     @succeeded = 0
     @accepted = Hash.new { |known, name| known[name] = [] }
     SoundEffect.new(20) { [440, 99] }.save("a.wav")
+    @wav = File.binread("a.wav")
     Image.new(8, 8, C_RED).save("a.png")
     @core = Shader::Core.new(HLSL, f: :float, t: :texture)
     @objects = fresh_objects
@@ -45,13 +46,13 @@ class ApiFuzzer
   def fresh_objects
     image = Image.new(16, 16, [128, 1, 2, 3])
     [image, *image.slice_tiles(2, 1), RenderTarget.new(24, 24), RenderTarget.new(9, 9), Font.new(12), Shader.new(@core),
-     Sprite.new(0, 0, image), Sprite.new(5, 5, image), Sound.new("a.wav"), SoundEffect.new(5) { [99, 99] },
-     Vector.new(1, 2, 3), Matrix.rotation_z(9), Ayame.new("a.wav"), pick(CLASSES - [Ayame]).allocate]
+     Sprite.new(0, 0, image), Sprite.new(5, 5, image), Sound.load_from_memory(@wav), SoundEffect.new(5) { [99, 99] },
+     Vector.new(1, 2, 3), Matrix.rotation_z(9), Ayame.load_from_memory(@wav), pick(CLASSES - [Ayame]).allocate]
   end
 
   def disturb(number)
     GC.stress = number % 5000 < 10
-    Window.width = Window.height = 32 if (number % 20).zero?
+    (Window.scale = 1) && Window.resize(32, 32) if (number % 20).zero?
     @objects = fresh_objects + @objects.sample(6, random: @random) if (number % 150).zero?
     GC.compact if (number % 4999).zero?
     DXRubyRS.lose_device if number % 7001 == 7000

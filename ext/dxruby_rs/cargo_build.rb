@@ -3,6 +3,7 @@
 require "fileutils"
 require "rbconfig"
 require "shellwords"
+require_relative "prerequisites"
 
 # Compiles the extension for the running Ruby. `rake compile` and `gem install` both come here.
 module CargoBuild
@@ -13,6 +14,8 @@ module CargoBuild
             when /darwin/ then "lib%s.dylib"
             else "lib%s.so"
             end
+  # RubyInstaller's Ruby is built with MinGW, while Rust on Windows takes MSVC unless told.
+  TARGET = ("x86_64-pc-windows-gnu" if HOST.include?("mingw"))
   # These link system libraries that a server may lack, so the extension loads them only on first use.
   DEVICE_CRATES = %w[pads speaker].freeze
 
@@ -24,15 +27,17 @@ module CargoBuild
     end
 
     def compile(into:, target_dir: ENV.fetch("CARGO_TARGET_DIR", "#{ROOT}/target"))
+      Prerequisites.check
       # Ruby's symbols are found when it loads the extension.
       flags = HOST.include?("darwin") ? { "RUSTFLAGS" => "-C link-arg=-Wl,-undefined,dynamic_lookup" } : {}
       system(environment.merge(flags), "cargo", "build", "--release", "--locked", "--workspace",
-             "--manifest-path", "#{ROOT}/Cargo.toml", "--target-dir", target_dir, exception: true)
+             "--manifest-path", "#{ROOT}/Cargo.toml", "--target-dir", target_dir, *(["--target", TARGET] if TARGET),
+             exception: true)
       FileUtils.mkdir_p(into)
       products.each do |built, name|
         # Writing over the file would crash a program that has it loaded.
         FileUtils.rm_f(File.join(into, name))
-        FileUtils.cp(File.join(target_dir, "release", built), File.join(into, name))
+        FileUtils.cp(File.join(target_dir, *TARGET, "release", built), File.join(into, name))
       end
     end
 

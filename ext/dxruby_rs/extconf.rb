@@ -2,8 +2,9 @@
 
 require "rbconfig"
 require "shellwords"
+require_relative "prerequisites"
 
-abort "dxruby_rs is compiled with Rust, and cargo was not found: see https://rustup.rs" unless system("cargo", "-V")
+Prerequisites.check
 
 build = [RbConfig.ruby, "-r", File.join(__dir__, "cargo_build.rb"), "-e", "CargoBuild.install(ARGV[0])"]
 

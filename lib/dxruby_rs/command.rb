@@ -36,7 +36,9 @@ module DXRubyRS
       def start(arguments)
         case arguments
         in ["doctor"] then require_relative("command/doctor").then { Doctor.report }
-        in ["new", name] unless name.start_with?("-") then require_relative("command/new_game").then { NewGame.make(name) }
+        in ["new", name] unless name.start_with?("-") then require_relative("command/new_game").then do
+                                                             NewGame.make(name)
+                                                           end
         in [] | ["help" | "doctor" | "new", *] then puts parser
         in ["run", *rest] then run(rest)
         else run(arguments)

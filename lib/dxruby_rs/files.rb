@@ -3,12 +3,15 @@
 module DXRubyRS
   # Finds and writes files for programs that were written on Windows.
   module Files
-    EXTENSION = "dxruby_rs/dxruby_rs"
+    # A precompiled gem has a folder for each Ruby's extension.
+    PRECOMPILED = "/#{RUBY_VERSION[/\d+\.\d+/]}".freeze
+    EXTENSION = "dxruby_rs#{PRECOMPILED if FileTest.directory?(__dir__ + PRECOMPILED)}/dxruby_rs".freeze
 
     class << self
       # The bundled fonts, and the libraries that lie beside the extension.
       def own_folders
-        [File.expand_path("../../fonts", __dir__), File.dirname($LOAD_PATH.resolve_feature_path(EXTENSION).last)]
+        libraries = File.dirname($LOAD_PATH.resolve_feature_path(EXTENSION).last).delete_suffix(PRECOMPILED)
+        [File.expand_path("../../fonts", __dir__), libraries]
       end
 
       # Leaves an existing file as it was unless the whole new one could be written.
@@ -36,7 +39,8 @@ module DXRubyRS
       private
 
       def entry_like(part, folder)
-        return part if FileTest.exist?(File.join(folder, part)) || !FileTest.directory?(folder) || !File.readable?(folder)
+        return part if FileTest.exist?(File.join(folder,
+                                                 part)) || !FileTest.directory?(folder) || !File.readable?(folder)
 
         wanted = folded(part)
         entries = Dir.children(folder, encoding: Encoding::UTF_8)

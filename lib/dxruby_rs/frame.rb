@@ -33,6 +33,7 @@ module DXRubyRS
       end
 
       def pace
+        attachments.each(&:before_wait)
         wait if attachments.all?(&:paced?)
       end
 
@@ -49,8 +50,8 @@ module DXRubyRS
 
       private
 
-      def around(index, &body)
-        index == attachments.size ? yield : attachments[index].around { around(index + 1, &body) }
+      def around(index, &)
+        index == attachments.size ? yield : attachments[index].around { around(index + 1, &) }
       end
 
       # False if the user has closed the window.

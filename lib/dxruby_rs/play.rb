@@ -21,6 +21,7 @@ module DXRubyRS
       def script_input = nil
       def after_input = nil
       def around = yield
+      def before_wait = nil
       def paced? = true
       def before_show = nil
       def after_show = nil

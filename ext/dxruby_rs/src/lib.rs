@@ -16,6 +16,17 @@ mod window;
 
 use magnus::Ruby;
 
+// Ruby's DLL exports a `Sleep` of its own, which hangs on a thread that is not Ruby's. This crate's
+// libraries are searched before those of rb-sys, so asking for it here binds the system's.
+#[cfg(windows)]
+#[link(name = "kernel32")]
+unsafe extern "system" {
+    fn Sleep(milliseconds: u32);
+}
+#[cfg(windows)]
+#[used]
+static SYSTEM_SLEEP: unsafe extern "system" fn(u32) = Sleep;
+
 #[magnus::init]
 fn init(ruby: &Ruby) -> Result<(), magnus::Error> {
     let dxruby = ruby.define_module("DXRuby")?;

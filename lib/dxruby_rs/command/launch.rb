@@ -4,6 +4,7 @@ require "dxruby_rs"
 require_relative "../command"
 require_relative "../play"
 require_relative "windows_ruby"
+require_relative "bare_proc"
 
 # Ruby loads this before the game, to attach what the command's options ask for.
 module DXRubyRS
@@ -18,6 +19,14 @@ module DXRubyRS
       end
 
       def start
+        attach
+        # Ruby offers no hook for its main script.
+        BareProc.mended(@script)&.then { TOPLEVEL_BINDING.eval(_1, @script, 1).then { exit } }
+      end
+
+      private
+
+      def attach
         attachments = [timekeeper, *overlays, *outputs, frame_limit].compact
         Frame.attachments.concat(attachments)
         process = Process.pid
@@ -25,8 +34,6 @@ module DXRubyRS
       rescue DXRuby::DXRubyError, SystemCallError => e
         Command.refuse e.message.sub(/ @ \w+/, "")
       end
-
-      private
 
       # The game may change folder.
       def path(option) = @options[option]&.then { File.absolute_path(_1, @folder) }

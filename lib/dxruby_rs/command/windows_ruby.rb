@@ -6,6 +6,7 @@ module DXRubyRS
     module WindowsRuby
       GAME_FOLDER = File.join(Dir.pwd, "")
       NATIVE_LIBRARY = %r{(?:\A|[/\\])(dxruby|ayame)(?:\.so)?\z}i
+      TEXT_MODE = /\Art?(:(?!.*UTF-[13])|\z)/i
       CONSTANTS = { Fixnum: Integer, Bignum: Integer, TRUE: true, FALSE: false, NIL: nil }.freeze
 
       # Kernel's loaders.
@@ -21,6 +22,15 @@ module DXRubyRS
         def require_relative(feature)
           caller_file = caller_locations(1, 1).first.then { _1.absolute_path || _1.path }
           require File.absolute_path(feature, File.dirname(caller_file))
+        end
+
+        def open(path, *rest, **options, &)
+          if WindowsRuby.own_file?(path) && FileTest.file?(Files.locate(path))
+            File.open(path, *rest, **options,
+                      &)
+          else
+            super
+          end
         end
 
         def load(file, *)
@@ -58,19 +68,33 @@ module DXRubyRS
           folders.lazy.map { Files.locate(File.absolute_path(file, _1)) }.find { FileTest.file?(_1) } if error.path
         end
 
-        def own_file?(path) = path.is_a?(String) && File.absolute_path(path).b.start_with?(GAME_FOLDER.b)
+        def own_file?(path) = path.is_a?(String) && File.absolute_path(path).b.start_with?(GAME_FOLDER.b) && !path.start_with?(LIBRARY)
+
+        # Windows reads CR LF as LF, and on a Japanese one what is not UTF-8 is Shift_JIS.
+        def text_options(path, mode, given)
+          return given unless mode.to_s.match?(TEXT_MODE) && FileTest.file?(path)
+
+          options = if mode.to_s.start_with?("rt") || given.keys.grep(/.mode|newline/).any?
+                      given
+                    else
+                      {
+                        universal_newline: true, **given
+                      }
+                    end
+          return options if mode.to_s.include?(":") || given.keys.grep(/encoding/).any?
+
+          is_utf8 = File.binread(path).force_encoding(Encoding::UTF_8).valid_encoding?
+          is_utf8 ? options : { external_encoding: Encoding::Windows_31J, **options }
+        end
 
         private
 
-        # Windows reads a text file's CR LF as LF.
         def mend_reader(name)
           original = File.method(name).unbind
           File.define_singleton_method(name) do |path, *rest, **options, &block|
             if WindowsRuby.own_file?(path)
               path = Files.locate(path)
-              mode = options[:mode] || (name == :open && rest.first) || "r"
-              reads_text = mode.to_s.match?(/\Ar(:(?!.*UTF-[13])|\z)/i) && options.keys.grep(/mode\z|newline/).all?(:mode)
-              options[:universal_newline] = true if reads_text
+              options = WindowsRuby.text_options(path, options[:mode] || (name == :open && rest.first) || "r", options)
             end
             original.bind_call(self, path, *rest, **options, &block)
           end

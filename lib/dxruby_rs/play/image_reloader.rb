@@ -38,7 +38,9 @@ module DXRubyRS
 
       def note(images, file, loader, arguments)
         path = File.absolute_path(Files.locate(File.path(file)))
-        Array(images).each_with_index { |image, index| @origins[image] = @kept[Origin.new(path, loader, arguments, index)] }
+        Array(images).each_with_index do |image, index|
+          @origins[image] = @kept[Origin.new(path, loader, arguments, index)]
+        end
         @on_load.call(path)
       end
 

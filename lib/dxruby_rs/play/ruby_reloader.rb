@@ -1,6 +1,7 @@
 # frozen_string_literal: true
 
 require "set"
+require_relative "../ruby_source"
 
 module DXRubyRS
   module Play
@@ -13,39 +14,32 @@ module DXRubyRS
 
       def initialize(path)
         @path = path
-        @source = read
+        @source = RubySource.new(path)
       end
 
       def reload
-        source = read
+        source = RubySource.new(@path)
         known = statements(@source).to_set(&:identity)
-        quietly { TOPLEVEL_BINDING.dup.eval(rewritten(source, known), @path, 1) }
+        code = source.edited(statements(source).flat_map { edits_for(_1, source, known.include?(_1.identity)) })
+        RubySource.quietly { TOPLEVEL_BINDING.dup.eval(code, @path, 1) }
         @source = source
       end
 
       private
 
-      # `owners` names the classes around it, and `range` is in bytes.
-      Statement = Struct.new(:node, :owners, :range, :text) do
+      # `owners` names the classes around it.
+      Statement = Struct.new(:node, :owners, :text) do
         def namespace? = NAMESPACES.include?(node.type)
         def identity = [owners, namespace? ? text[/.*/] : text]
       end
       private_constant :Statement
 
-      def read = File.binread(@path).force_encoding(Encoding::UTF_8).delete_prefix("\uFEFF")
-
       # A skipped statement stays in place, so that line numbers and here-documents hold.
-      def rewritten(source, known)
-        edits = statements(source).flat_map { edits_for(_1, known.include?(_1.identity)) }
-        edits.sort_by { |range, _| -range.begin }.each_with_object(source.b) { |(range, text), code| code[range] = text }
-             .force_encoding(Encoding::UTF_8)
-      end
-
-      def edits_for(statement, known)
-        return known ? without_superclass(statement.node) : [] if statement.namespace?
+      def edits_for(statement, source, known)
+        return known ? without_superclass(statement.node, source) : [] if statement.namespace?
         return [] if runs_again?(statement, known)
 
-        range = statement.range
+        range = source.range_of(statement.node)
         [[range.begin...range.begin, "if false then begin;"], [range.end...range.end, ";end end"]]
       end
 
@@ -56,41 +50,23 @@ module DXRubyRS
       end
 
       # `class Ship < Struct.new(:x)` would name another superclass the second time.
-      def without_superclass(node)
+      def without_superclass(node, source)
         name, superclass = node.children
         return [] unless node.type == :CLASS && superclass
 
-        [[range_of(name).end...range_of(superclass).end, "\n" * (superclass.last_lineno - name.last_lineno)]]
+        range = source.range_of(name).end...source.range_of(superclass).end
+        [[range, "\n" * source.bytes[range].count("\n")]]
       end
 
-      def statements(source)
-        @bytes = source.b
-        @line_starts = @bytes.each_line.reduce([0]) { |starts, line| starts << (starts.last + line.size) }
-        within(quietly { RubyVM::AbstractSyntaxTree.parse(source) }, [])
-      end
-
-      def within(scope, owners)
+      def statements(source, scope = source.tree, owners = [])
         body = scope.children.last
         nodes = body&.type == :BLOCK ? body.children : [body]
-        nodes.compact.reject { range_of(_1).none? }.flat_map do |node|
-          statement = Statement.new(node, owners, range_of(node), @bytes[range_of(node)])
+        nodes.compact.reject { source.text_of(_1).empty? }.flat_map do |node|
+          statement = Statement.new(node, owners, source.text_of(node))
           next [statement] unless statement.namespace?
 
-          [statement, *within(node.children.last, [*owners, @bytes[range_of(node.children.first)]])]
+          [statement, *statements(source, node.children.last, [*owners, source.text_of(node.children.first)])]
         end
-      end
-
-      def range_of(node)
-        (@line_starts[node.first_lineno - 1] + node.first_column)...(@line_starts[node.last_lineno - 1] + node.last_column)
-      end
-
-      # Redefining is the point, so it needs no warning.
-      def quietly
-        verbose = $VERBOSE
-        $VERBOSE = nil
-        yield
-      ensure
-        $VERBOSE = verbose
       end
     end
   end

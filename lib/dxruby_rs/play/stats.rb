@@ -12,24 +12,22 @@ module DXRubyRS
       def initialize
         super
         @loads = []
+        @overlay = Overlay.new
         @figures = DXRubyRS.stats
       end
 
       def before_show
-        Overlay.show(lines, (2 * FRAMES) + 12, GRAPH_HEIGHT) do |panel|
+        @overlay.show(lines, (2 * FRAMES) + 12, GRAPH_HEIGHT) do |panel|
           bottom = panel.height - 4
           @loads.each_with_index { |load, index| draw_bar(panel, 6 + (2 * index), bottom, load) }
           panel.draw_line(6, bottom - (GRAPH_HEIGHT / 2), panel.width - 6, bottom - (GRAPH_HEIGHT / 2), [160, 160, 160])
         end
+        @drawing_since = GameTime.real_microseconds
       end
 
       def after_input = @started = GameTime.real_microseconds
 
-      # A frame's time is its work, without the wait between the program's part and the drawing.
-      def paced?
-        @waiting_since = GameTime.real_microseconds
-        true
-      end
+      def before_wait = @waiting_since = GameTime.real_microseconds
 
       def after_show
         @figures = DXRubyRS.stats
@@ -38,6 +36,7 @@ module DXRubyRS
 
       private
 
+      # The program's part and the drawing, without the wait between them.
       def work
         program = @started && @waiting_since ? [@waiting_since - @started, 0].max : 0
         program + GameTime.real_microseconds - @drawing_since
@@ -49,7 +48,6 @@ module DXRubyRS
       end
 
       def lines
-        @drawing_since = GameTime.real_microseconds
         memory = Memory.stats.map do |name, use|
           format("%<name>-10s %<size>7.1f MB", name:, size: use.values.sum { _1[:bytes] } / 1e6)
         end

@@ -16,6 +16,7 @@ module DXRubyRS
         @stamps = {}
         @faults = {}
         @next_look = 0
+        @overlay = Overlay.new
         @images = ImageReloader.new { |path| @stamps[path] ||= stamp(path) }
         @sources = {}
         follow_sources
@@ -36,13 +37,15 @@ module DXRubyRS
 
         columns = [(DXRuby::Window.width - 12) / CHARACTER_WIDTH, 20].max
         lines = @faults.values.join("\n").lines(chomp: true).flat_map { _1.scan(/.{1,#{columns}}/) }
-        Overlay.show([*lines.first(20), "", "Save a fix, and the game goes on."], DXRuby::Window.width)
+        @overlay.show([*lines.first(20), "", "Save a fix, and the game goes on."], DXRuby::Window.width)
       end
 
       private
 
       def follow_sources
-        own = $LOADED_FEATURES.select { _1.end_with?(".rb") && _1.start_with?(*@folders) && !_1.start_with?(Command::LIBRARY) }
+        own = $LOADED_FEATURES.select do
+          _1.end_with?(".rb") && _1.start_with?(*@folders) && !_1.start_with?(Command::LIBRARY)
+        end
         ([@script, *own] - @sources.keys).each do |path|
           @sources[path] = RubyReloader.new(path) if (@stamps[path] = stamp(path))
         end

@@ -43,7 +43,12 @@ fn custom_perlin_noise(call: Call) -> Result<f64> {
 }
 
 fn perlin_seed(call: Call) -> Result<()> {
-    NOISE.replace(Noise::seeded(call.get(0, "seed")?));
+    // Programs pass a `hash`, which has 32 bits on Windows and more elsewhere.
+    let seed = match magnus::Integer::from_value(call.args[0]) {
+        Some(whole) => magnus::value::ReprValue::funcall::<_, _, u32>(whole, "&", (u32::MAX,))? as i32,
+        None => call.get(0, "seed")?,
+    };
+    NOISE.replace(Noise::seeded(seed));
     Ok(())
 }
 

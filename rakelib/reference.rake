@@ -1,0 +1,7 @@
+# frozen_string_literal: true
+
+desc "Write docs/reference from sig/"
+task :reference do
+  mkdir_p "docs/reference"
+  Reference.pages.each { |path, text| File.write(path, text) }
+end

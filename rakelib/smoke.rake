@@ -1,0 +1,42 @@
+# frozen_string_literal: true
+
+# Yields a way to run commands in an empty folder with no gems, and then expects the README's first example to draw.
+def smoke_test(ruby, *launcher)
+  example = File.read("README.md", encoding: "UTF-8")[/^```ruby\n(.*?)^```/m, 1]
+  # Compiled dependencies are shared with the checkout, which saves minutes.
+  target = ENV.fetch("CARGO_TARGET_DIR", File.expand_path("target"))
+  Dir.mktmpdir do |folder|
+    environment = { "GEM_HOME" => "#{folder}/gems", "CARGO_TARGET_DIR" => target, "RUBYLIB" => nil }
+    run = ->(*words) { sh(environment, ruby, *words, chdir: folder) }
+    File.write("#{folder}/first.rb", example)
+    yield run, folder
+    run.call(*launcher, "first.rb", *%w[--headless --frames 10 --screenshot first.png])
+    run.call(*launcher, File.expand_path("spec/fixtures/check_install.rb"))
+  end
+end
+
+def smoke_test_gem(ruby, file)
+  install = ["-rrubygems/gem_runner", "-e", "Gem::GemRunner.new.run(ARGV)", "install", "--local", "--no-document"]
+  smoke_test(ruby, "gems/bin/dxruby") { |run| run.call(*install, File.expand_path(file)) }
+end
+
+desc "Install the source gem in an empty folder, and draw with it"
+task("smoke:source" => "gems:source") { smoke_test_gem(RbConfig.ruby, "pkg/#{gem_specification.file_name}") }
+
+desc "Install the precompiled gem in pkg/ for each of RUBIES, and draw with it"
+task "smoke:platform" do
+  file = Dir["pkg/#{gem_specification.full_name}-*.gem"].first or abort "run rake gems:platform first"
+  rubies.each { smoke_test_gem(_1, file) }
+end
+
+desc "Install the last commit through Bundler, and draw with it"
+task "smoke:git" do
+  bundle = Gem.bin_path("bundler", "bundle")
+  smoke_test(RbConfig.ruby, bundle, "exec", "dxruby") do |run, folder|
+    File.write("#{folder}/Gemfile", "gem 'dxruby_rs', git: #{Dir.pwd.inspect}\n")
+    run.call(bundle, "install")
+  end
+end
+
+desc "Try all three ways to install"
+task smoke: %w[smoke:source smoke:git smoke:platform]
