@@ -14,7 +14,23 @@ RSpec.describe "The dxruby command", :in_empty_folder do
     end
   RUBY
 
+  let(:ship) { <<~RUBY }
+    class Ship < Struct.new(:age)
+      @@built = 0
+      NOTE = <<~TEXT
+        set up
+      TEXT
+      def initialize = super(@@built += 1)
+      def built = @@built
+      def draw = Window.draw_pixel(9, 0, color).then { self.age += 1 }
+      private
+      def color = C_BLUE
+    end
+  RUBY
+
   def dxruby(*words, **options) = run_ruby("#{Scripts::ROOT}/exe/dxruby", *words, **options)
+
+  def failure(errors) = ["", errors, having_attributes(exitstatus: 1)]
 
   def play(script, *words)
     File.write("game.rb", script)
@@ -26,17 +42,17 @@ RSpec.describe "The dxruby command", :in_empty_folder do
 
   it "runs a game as Windows would", :once do
     FileUtils.mkdir_p("a; b/Lib")
-    { "Lib/Ship.rb" => "SHIP = 1", "words.txt" => "島根\r\n".encode("Windows-31J"), "dxruby.so" => "MZ", "Lib/Ayame.so" => "MZ",
-      "Lib/Map.txt" => "1\r\n2\r\n", "-game.rb" => <<~'RUBY' }.each { |name, text|
- File.write("a; b/#{name}", text) }
-        require "./dxruby.so"
-        require_relative "lib/ayame"
-        require_relative "lib/ship"
-        p [require("./LIB/SHIP"), $0 == __FILE__, ARGV, Fixnum, File.exists?("lib\\map.TXT"), Ayame, DATA.read]
-        p File.read("lib/map.txt"), File.open("lib/map.txt", &:to_a), File.open("lib/map.txt", "rb", &:read)
-        p open("WORDS.txt", &:read).encode("UTF-8").codepoints
-        __END__
-      RUBY
+    { "Lib/Ship.rb" => "SHIP = 1", "words.txt" => "島根\r\n".encode("Windows-31J"), "Lib/Map.txt" => "1\r\n2\r\n",
+      "dxruby.so" => "MZ", "Lib/Ayame.so" => "MZ" }.each { |name, text| File.write("a; b/#{name}", text) }
+    File.write("a; b/-game.rb", <<~'RUBY')
+      require "./dxruby.so"
+      require_relative "lib/ayame"
+      require_relative "lib/ship"
+      p [require("./LIB/SHIP"), $0 == __FILE__, ARGV, Fixnum, File.exists?("lib\\map.TXT"), Ayame, DATA.read]
+      p File.read("lib/map.txt"), File.open("lib/map.txt", &:to_a), File.open("lib/map.txt", "rb", &:read)
+      p open("WORDS.txt", &:read).encode("UTF-8").codepoints
+      __END__
+    RUBY
     expect(dxruby(*%w[run -C], "a; b", *%w[-- -game.rb --fast]).first(2)).to eq [<<~'TEXT', ""]
       [false, true, ["--fast"], Integer, true, Ayame, ""]
       "1\n2\n"
@@ -63,8 +79,7 @@ RSpec.describe "The dxruby command", :in_empty_folder do
 
   it "keeps a game's own failure", :once do
     File.write("game.rb", "def lose = require('nothing')\nARGV.empty? ? lose : exit(7)")
-    expect(dxruby("game.rb")).to match ["", /nothing \(LoadError\).*game.rb:1.*game.rb:2/m, 
-having_attributes(exitstatus: 1)]
+    expect(dxruby("game.rb")).to match failure(/nothing \(LoadError\).*game.rb:1.*game.rb:2/m)
     expect(dxruby("game.rb", "x").last.exitstatus).to eq 7
   end
 
@@ -75,8 +90,9 @@ having_attributes(exitstatus: 1)]
       %w[game.rb --frames 0] => "--frames 0", %w[game.rb --replay game.rb] => "not a recording",
       %w[game.rb --replay newer] => "newer dxruby_rs", %w[game.rb --replay none] => "No such file",
       %w[game.rb --gif no/a.gif] => "no/a.gif", %w[game.rb --screenshot a.png] => "no frame",
+      %w[game.rb --record ./game.rb] => "the game itself",
       %w[-C no game.rb] => "No such file", %w[new game.rb] => "exists" }.each do |words, cause|
-      expect(dxruby(*words)).to match ["", /\Adxruby: .*#{cause}.*\n\z/, having_attributes(exitstatus: 1)]
+      expect(dxruby(*words)).to match failure(/\Adxruby: .*#{cause}.*\n\z/)
     end
   end
 
@@ -113,12 +129,11 @@ having_attributes(exitstatus: 1)]
 
     File.write("game.rb", wanderer.sub("Process.kill(:KILL, $$)", "exit").sub("x += Input.x", "x += Input.x * 2"))
     first_move = `gzip -dc <run 2>/dev/null`.lines.grep(/"input"/).index { _1.include?(%("keys":[#{K_RIGHT}])) } + 1
-    expect(dxruby(*%w[game.rb --headless --replay 
-run])).to match ["", /diverged.* frame #{first_move}\n/, having_attributes(exitstatus: 1)]
+    expect(dxruby(*%w[game.rb --headless --replay run])).to match failure(/diverged.* frame #{first_move}\n/)
   end
 
   it "opens a recording of format 1", :once do
-    expect(play(<<~RUBY, "--headless", "--replay", "#{__dir__}/fixtures/format1.dxrec").lines(chomp: true)).to eq <<~TEXT.lines(chomp: true)
+    expect(play(<<~RUBY, "--headless", "--replay", "#{__dir__}/fixtures/format1.dxrec")).to eq <<~TEXT
       require "dxruby"
       Window.width = Window.height = 2
       Window.loop do
@@ -134,19 +149,7 @@ run])).to match ["", /diverged.* frame #{first_move}\n/, having_attributes(exits
 
   it "takes in edits under --watch, keeping the state, and waits out errors", :once do
     Image.new(4, 4, C_RED).save("art.png")
-    File.write("ship.rb", ship = <<~RUBY)
-      class Ship < Struct.new(:age)
-        @@built = 0
-        NOTE = <<~TEXT
-          set up
-        TEXT
-        def initialize = super(@@built += 1)
-        def built = @@built
-        def draw = Window.draw_pixel(9, 0, color).then { self.age += 1 }
-        private
-        def color = C_BLUE
-      end
-    RUBY
+    File.write("ship.rb", ship)
     File.write("game.rb", main = <<~RUBY)
       #{LiveGame::PROGRAM}
       require_relative "ship"

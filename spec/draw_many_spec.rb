@@ -22,12 +22,9 @@ RSpec.describe "draw_many" do
           .to eq(scene { |target| 30.times { target.draw(xs[_1], ys[_1], image, z) } })
         expect(scene { _1.draw_many(image, positions, alpha: encode[alpha]) })
           .to eq(scene { |target| 30.times { target.draw_alpha(xs[_1], ys[_1], image, alpha[_1]) } })
-        options = Array.new(30) do
-          { angle: angle[_1], scale_x: scale[_1], scale_y: scale[_1], alpha: 99, blend: :add, z: }
-        end
-        expect(scene do
-                 _1.draw_many(image, positions, z, angle: encode[angle], scale: encode[scale], alpha: 99, blend: :add)
-               end)
+        shared = { alpha: 99, blend: :add }
+        options = Array.new(30) { { angle: angle[_1], scale_x: scale[_1], scale_y: scale[_1], z:, **shared } }
+        expect(scene { _1.draw_many(image, positions, z, angle: encode[angle], scale: encode[scale], **shared) })
           .to eq(scene { |target| 30.times { target.draw_ex(xs[_1], ys[_1], image, options[_1]) } })
       end
     end

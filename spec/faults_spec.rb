@@ -69,8 +69,8 @@ RSpec.describe "Faults" do
   it "raises when the address space runs out, and carries on", :once, :in_empty_folder do
     header = ["IHDR", 60_000, 60_000, 8, 6, 0, 0, 0].pack("a4N2C5")
     File.binwrite("bomb.png", ["\x89PNG\r\n\x1a\n", 13, header, Zlib.crc32(header), 9, "IDAT"].pack("a*Na*N2a4"))
-    expect(output_of(<<~RUBY, rlimit_as: 1 << 30).lines).to match [/bomb.png.*60000 x 60000/, *[/memory/] * 2, 
-/waiting/, "4"]
+    expected = [/bomb.png.*60000 x 60000/, /memory/, /memory/, /waiting/, "4"]
+    expect(output_of(<<~RUBY, rlimit_as: 1 << 30).lines).to match expected
       dot, kept = Image.new(1, 1), []
       [-> { Image.load("bomb.png") }, -> { RenderTarget.new(16_384, 16_384).to_image },
        -> { loop { kept << Image.new(8192, 8192) } },

@@ -137,8 +137,8 @@ RSpec.describe Image, :once, :in_empty_folder do
   end
 
   it "takes a seed for noise of any size, such as a hash", :once do
-    noises = output_of("[7, 7 + (5 << 60), 8].each { Image.perlin_seed(_1); p Image.perlin_noise(0.3, 0.4, 0.7) }").split
-    expect(noises.tally.values).to eq [2, 1]
+    noises = output_of("[7, 7 + (5 << 60), 8].each { Image.perlin_seed(_1); p Image.perlin_noise(0.3, 0.4, 0.7) }")
+    expect(noises.split.tally.values).to eq [2, 1]
   end
 
   it "is collected under the weight of its pixels" do

@@ -4,11 +4,11 @@ RSpec.describe "dxruby_rs/testing", :in_empty_folder, :once do
   def testing(script) = output_of("require 'dxruby_rs/testing'; include DXRubyRS; #{script}")
 
   it "gives a block and a file the same scripted input, time and luck, each time" do
-    body = "$log << [Input.x, Input.key_push?(K_Z), Input.mouse_x, Input.mouse_push?(M_LBUTTON), Window.running_time.round]
+    body = "$log << [Input.x, Input.key_push?(K_Z), Input.mouse_x, Input.mouse_push?(0), Window.running_time.round]
             Window.draw_font(0, 0, [$log.last, rand, Time.now.to_f.round(3)].inspect, Font.default)"
     File.write("game.rb", "require 'dxruby'; $log = []; Window.loop { #{body} }")
-    expect(testing(<<~RUBY).lines(chomp: true)).to eq [
-"[[0, true, 0, false, 0], [1, false, 7, false, 17], [1, true, 7, true, 33]]", "1"]
+    log = [[0, true, 0, false, 0], [1, false, 7, false, 17], [1, true, 7, true, 33]]
+    expect(testing(<<~RUBY)).to eq "#{log}\n1"
       input = { frames: 3, keys: { K_RIGHT => 1.., K_Z => [0, 2] }, mouse: { 1 => [7, 8] }, buttons: { M_LBUTTON => 2 } }
       pictures = Array.new(2) { $log = []; Testing.run(**input) { #{body} } } << Testing.run("game.rb", **input)
       p $log, pictures.map { _1.save("a.png") && File.binread("a.png") }.uniq.size
@@ -22,7 +22,8 @@ RSpec.describe "dxruby_rs/testing", :in_empty_folder, :once do
 
   it "compares pictures within a tolerance, and leaves evidence of a mismatch" do
     Image.new(3, 1, [100, 0, 0]).save("stored.png")
-    expect(testing(<<~RUBY).lines).to match ["true\n", "true\n", /no new.png yet/, /is 1 x 1, but/, /\A1 pixels differ/]
+    expected = ["true\n", "true\n", /no new.png yet/, /is 1 x 1, but/, /\A1 pixels differ/]
+    expect(testing(<<~RUBY).lines).to match expected
       include Testing::Matchers
       near, far = Image.new(3, 1, [102, 0, 0]), Image.new(3, 1, [100, 0, 0]).tap { _1[1, 0] = [103, 0, 0] }
       p match_picture("stored.png").matches?(near), match_picture("stored.png", outliers: 1).matches?(far)

@@ -54,9 +54,8 @@ time("to_image, 640x480", copy) { target.to_image.dispose }
 count = 100_000
 shuffled = Array.new(count) { random.rand(1e6) }
 sort = ->(zs) { -> { zs.each { target.draw(-9, -9, dot, _1) } && target.update } }
-{ "falling" => shuffled.sort.reverse, "two values" => shuffled.map { _1 % 2 }, "sawtooth" => Array.new(count) do
-  _1 % 1000
-end,
+{ "falling" => shuffled.sort.reverse, "two values" => shuffled.map { _1 % 2 },
+  "sawtooth" => Array.new(count) { _1 % 1000 },
   "organ pipe" => Array.new(count) { (_1 - (count / 2)).abs } }.each do |order, zs|
   time("100,000 draws sorted by z, #{order}", ["random z", sort[shuffled]], &sort[zs])
 end

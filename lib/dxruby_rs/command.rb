@@ -36,9 +36,7 @@ module DXRubyRS
       def start(arguments)
         case arguments
         in ["doctor"] then require_relative("command/doctor").then { Doctor.report }
-        in ["new", name] unless name.start_with?("-") then require_relative("command/new_game").then do
-                                                             NewGame.make(name)
-                                                           end
+        in ["new", /\A[^-]/ => name] then require_relative("command/new_game").then { NewGame.make(name) }
         in [] | ["help" | "doctor" | "new", *] then puts parser
         in ["run", *rest] then run(rest)
         else run(arguments)
@@ -71,16 +69,17 @@ module DXRubyRS
         Dir.chdir(options[:chdir]) if options[:chdir]
         refuse "name the game to run; see dxruby --help" unless script
         refuse "there is no script #{script}" unless File.file?(script)
-        check(options)
+        check(options, script)
         exec(*ruby_for(script, rest, options))
       end
 
       # Before the run, so that none is wasted.
-      def check(options)
+      def check(options, script)
         refuse "--record and --replay cannot be used together" if options[:record] && options[:replay]
         options.values_at(:screenshot, :gif, :record).compact.each do |path|
           refuse "cannot write #{path}: its folder is missing or read-only" unless File.writable?(File.dirname(path))
           refuse "cannot write #{path}: it is a folder" if File.directory?(path)
+          refuse "cannot write #{path}: it is the game itself" if File.identical?(path, script)
         end
       end
     end

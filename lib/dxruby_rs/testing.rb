@@ -17,7 +17,7 @@ module DXRubyRS
     EPOCH = 946_684_800
 
     class << self
-      # Returns the last frame. A `game` file gets a process of its own; a block is called once a frame, with its number.
+      # Returns the last frame. A `game` file gets a process of its own; a block gets each frame's number.
       def run(game = nil, frames:, seed: 0, **input, &block)
         raise ArgumentError, "give either a game's file or a block" if game.nil? == block.nil?
         raise ArgumentError, "frames must be an Integer from 1 up" unless frames.is_a?(Integer) && frames.positive?

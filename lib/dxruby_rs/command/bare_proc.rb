@@ -4,8 +4,8 @@ require_relative "../ruby_source"
 
 module DXRubyRS
   module Command
-    # Until Ruby 3.0, `proc` and `Proc.new` without a block gave the method's own. No Ruby code can reach that block now,
-    # so such a method is given a block parameter as its file is loaded.
+    # Until Ruby 3.0, `proc` and `Proc.new` without a block gave the method's own. No Ruby code can reach that block
+    # now, so such a method is given a block parameter as its file is loaded.
     module BareProc
       HINT = /\b(?:proc|Proc\.new)\b(?!\s*(?:\{|do\b))/n
       PARAMETERS = /\Adef\s+[^\s(;]+\K(?:[ \t]*\((?<list>(?:[^()]|\(\g<list>\))*)\)|(?<bare>[^;\r\n#]*))/n

@@ -6,8 +6,8 @@ require_relative "../play"
 require_relative "windows_ruby"
 require_relative "bare_proc"
 
-# Ruby loads this before the game, to attach what the command's options ask for.
 module DXRubyRS
+  # Ruby loads this before the game, to attach what the command's options ask for.
   module Command
     # One run of a game.
     class Launch

@@ -68,7 +68,9 @@ module DXRubyRS
           folders.lazy.map { Files.locate(File.absolute_path(file, _1)) }.find { FileTest.file?(_1) } if error.path
         end
 
-        def own_file?(path) = path.is_a?(String) && File.absolute_path(path).b.start_with?(GAME_FOLDER.b) && !path.start_with?(LIBRARY)
+        def own_file?(path)
+          path.is_a?(String) && !path.start_with?(LIBRARY) && File.absolute_path(path).b.start_with?(GAME_FOLDER.b)
+        end
 
         # Windows reads CR LF as LF, and on a Japanese one what is not UTF-8 is Shift_JIS.
         def text_options(path, mode, given)

@@ -43,9 +43,8 @@ module DXRubyRS
       private
 
       def follow_sources
-        own = $LOADED_FEATURES.select do
-          _1.end_with?(".rb") && _1.start_with?(*@folders) && !_1.start_with?(Command::LIBRARY)
-        end
+        own = $LOADED_FEATURES.select { _1.start_with?(*@folders) && _1.end_with?(".rb") }
+        own.reject! { _1.start_with?(Command::LIBRARY) }
         ([@script, *own] - @sources.keys).each do |path|
           @sources[path] = RubyReloader.new(path) if (@stamps[path] = stamp(path))
         end
