@@ -3,6 +3,7 @@
 # How close to their deadlines the frames of an idle, headless game start, and what that costs.
 module Pacing
   FRAMES = 600
+  STEADY_FRAMES = 10_000
 
   def self.report(filter)
     return unless "pacing".match?(filter)
@@ -15,6 +16,29 @@ module Pacing
                   "99th percentile, ms" => Table.figure(errors[errors.size * 99 / 100]),
                   "Share of a core" => format("%.1f%%", 100 * (processor.last - processor.first) / (FRAMES / 60.0))
                 }])
+  end
+
+  def self.report_steadiness(filter)
+    return unless "steadiness".match?(filter)
+
+    rows = [50, 10_000].map do |sprites|
+      median, slow = steady_times(sprites).sort.values_at(STEADY_FRAMES / 2, STEADY_FRAMES * 99 / 100)
+      { "Sprites" => sprites, "Median, ms" => Table.figure(median), "99th percentile, ms" => Table.figure(slow),
+        "Ratio" => format("%.2fx", slow / median) }
+    end
+    Table.print("#{STEADY_FRAMES} frames of a steady scene", rows)
+  end
+
+  def self.steady_times(count)
+    image = Image.new(32, 32).circle_fill(16, 16, 16, [128, 255, 0, 0])
+    target = RenderTarget.new(640, 480)
+    sprites = Array.new(count) { Sprite.new(_1 * 37 % 608, _1 * 91 % 448, image).tap { |it| it.target = target } }
+    Array.new(STEADY_FRAMES) do
+      start = Process.clock_gettime(Process::CLOCK_MONOTONIC, :float_millisecond)
+      Sprite.draw(sprites)
+      target.update
+      Process.clock_gettime(Process::CLOCK_MONOTONIC, :float_millisecond) - start
+    end
   end
 
   def self.sample

@@ -12,3 +12,4 @@ puts RUBY_DESCRIPTION
 Frames.report(filter)
 Operations.report(filter)
 Pacing.report(filter)
+Pacing.report_steadiness(filter)

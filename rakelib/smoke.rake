@@ -16,7 +16,8 @@ def smoke_test(ruby, *launcher)
 end
 
 def smoke_test_gem(ruby, file)
-  install = ["-rrubygems/gem_runner", "-e", "Gem::GemRunner.new.run(ARGV)", "install", "--local", "--no-document"]
+  install = ["-rrubygems/gem_runner", "-e", "Gem::GemRunner.new.run(ARGV)", "install", "--local", "--no-document",
+             "--install-dir", "gems", "--bindir", "gems/bin"]
   smoke_test(ruby, "gems/bin/dxruby") { |run| run.call(*install, File.expand_path(file)) }
 end
 

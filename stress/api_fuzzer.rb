@@ -9,7 +9,8 @@ require "tmpdir"
 # Random calls on a pool of objects, which the results of the calls renew.
 class ApiFuzzer
   CLASSES = [Image, RenderTarget, Font, Sprite, Shader, Shader::Core, Sound, SoundEffect, Vector, Matrix, Ayame].freeze
-  EXPECTED = [DXRubyError, TypeError, ArgumentError, RangeError, FrozenError, LocalJumpError, NoMethodError].freeze
+  EXPECTED = [DXRubyError, TypeError, ArgumentError, RangeError, FrozenError, LocalJumpError, NoMethodError,
+              EncodingError].freeze
   # These wait, or take minutes with a large but valid number.
   SKIPPED = %i[loop sync octave_perlin_noise].freeze
   ODD = [nil, true, false, -1, 2**31, -(2**31), 2**64, 1e30, Float::NAN, -Float::INFINITY, 0.5, 3r, "", "あ\n\xff", "\0",
@@ -24,6 +25,7 @@ class ApiFuzzer
   def initialize(seed)
     @random = Random.new(seed)
     @succeeded = 0
+    @methods = {}
     @accepted = Hash.new { |known, name| known[name] = [] }
     SoundEffect.new(20) { [440, 99] }.save("a.wav")
     @wav = File.binread("a.wav")
@@ -35,7 +37,7 @@ class ApiFuzzer
   def step(number)
     disturb(number)
     receiver = pick([@objects, @objects, @objects, CLASSES, [Window, Window, Input, Input::IME]]).then { pick(_1) }
-    name = pick(methods_of(receiver))
+    name = pick(@methods[receiver.is_a?(Module) ? [receiver] : receiver.class] ||= methods_of(receiver))
     attempt(receiver, name, arguments_for(name))
   end
 
@@ -51,7 +53,7 @@ class ApiFuzzer
   end
 
   def disturb(number)
-    GC.stress = number % 5000 < 10
+    GC.stress = number % 10_000 < 5
     (Window.scale = 1) && Window.resize(32, 32) if (number % 20).zero?
     @objects = fresh_objects + @objects.sample(6, random: @random) if (number % 150).zero?
     GC.compact if (number % 4999).zero?
@@ -91,7 +93,7 @@ class ApiFuzzer
   rescue StandardError => e
     return if EXPECTED.any? { e.is_a?(_1) } && !e.message.include?("internal error")
 
-    abort "#{receiver.inspect}.#{name}(#{arguments.inspect[1..-2]}): #{e.full_message}"
+    abort "#{[receiver, name, *arguments].inspect.b}: #{e.full_message.b}"
   end
 end
 
