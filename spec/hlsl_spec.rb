@@ -40,7 +40,7 @@ RSpec.describe "HLSL" do
     "any(float2(x, 0)) + 2 * all(float2(x, x - 1))" => ->(x) { flag[x != 0] + (2 * flag[![0, 1].member?(x.to_r)]) },
     "mul(float2(x, 1), float2x3(1, 2, 3, 4, 5, 6)).z" => ->(x) { (3 * x) + 6 },
     "mul(float2x3(1, 2, 3, 4, 5, 6), float3(x, 1, 0)).y" => ->(x) { (4 * x) + 5 },
-    "mul(float2x2(x, 2, 3, 4), float2x2(5, 6, 7, 8)).x2" => ->(x) { (6 * x) + 16 },
+    "mul(float2x2(x, 2, 3, 4), float2x2(5, 6, 7, 8))._12" => ->(x) { (6 * x) + 16 },
     "(float2x2(x, 2, 3, 4) * float2x2(5, 6, 7, 8))._m00" => ->(x) { 5 * x },
     "transpose(float2x3(1, 2, x, 4, 5, 6))[2][0]" => :itself.to_proc,
     "determinant(float3x3(x, 2, 0, 3, 4, 1, 0, 5, 6))" => ->(x) { (19 * x) - 36 },
