@@ -66,17 +66,48 @@ RSpec.describe "Faults" do
     expect([Dir.children("."), File.read("old.bmp")]).to eq [["old.bmp"], "old"]
   end
 
-  it "raises when the address space runs out, and carries on", :once, :in_empty_folder do
-    header = ["IHDR", 60_000, 60_000, 8, 6, 0, 0, 0].pack("a4N2C5")
-    File.binwrite("bomb.png", ["\x89PNG\r\n\x1a\n", 13, header, Zlib.crc32(header), 9, "IDAT"].pack("a*Na*N2a4"))
-    expected = [/bomb.png.*60000 x 60000/, /memory/, /memory/, /waiting/, "4"]
-    expect(output_of(<<~RUBY, rlimit_as: 1 << 30).lines).to match expected
-      dot, kept = Image.new(1, 1), []
-      [-> { Image.load("bomb.png") }, -> { RenderTarget.new(16_384, 16_384).to_image },
-       -> { loop { kept << Image.new(8192, 8192) } },
-       -> { kept.each(&:dispose); DXRubyRS.stats; RenderTarget.new(1, 1).then { |t| loop { t.draw(0, 0, dot) } } }]
-        .each { |work| work.call rescue puts $!.message }
-      p RenderTarget.new(4, 4).to_image.width
+  describe "with little address space", :once, :in_empty_folder do
+    before do
+      { "vast.png" => [60_000, 8], "deep.png" => [16_000, 16], "large.png" => [16_000, 8] }.each do |name, (side, bits)|
+        header = ["IHDR", side, side, bits, 6, 0, 0, 0].pack("a4N2C5")
+        File.binwrite(name, ["\x89PNG\r\n\x1a\n", 13, header, Zlib.crc32(header), 9, "IDAT"].pack("a*Na*N2a4"))
+      end
+    end
+
+    {
+      "Image.load('vast.png')" => /vast.png.*60000 x 60000/, "Image.load('deep.png')" => /decoded bytes/,
+      "Image.load('large.png')" => /not enough memory/, "loop { kept << Image.new(8192, 8192) }" => /not enough memory/,
+      "RenderTarget.new(16_384, 16_384).to_image" => /not enough memory/,
+      "loop { kept << SoundEffect.new(3_600_000, 0, 1) { [1, 1] } }" => /not enough memory/,
+      "loop { target.draw(0, 0, dot) }" => /draws waiting/,
+      "loop { kept << target.dup; 4_000_000.times { kept.last.draw_rot(0, 0, dot, 5) } }" => /not enough memory/,
+      "4_000_000.times { target.draw_rot(0, 0, dot, 5, 0, 0, rand) }; target.update" => /not enough memory/
+    }.each do |work, message|
+      it "refuses `#{work}`, and carries on" do
+        expect(output_of(<<~RUBY, rlimit_as: 800 << 20).lines).to match [message, "4"]
+          target, dot, kept = RenderTarget.new(1, 1), Image.new(1, 1), []
+          begin #{work}; rescue DXRubyError => e then puts e.message end
+          kept.each(&:dispose)
+          p RenderTarget.new(4, 4).to_image.width
+        RUBY
+      end
+    end
+  end
+
+  it "draws the same text, effect and nested targets after a loss, also if no device reopens", :gpu do
+    expect(output_of(<<~RUBY)).to eq "[:gpu, :gpu, :cpu]\ntrue\ntrue"
+      effect = Shader.new(Shader::Core.new(#{effect_source("return tex2D(Samp0, uv).gbra;").inspect}))
+      inner, outer = RenderTarget.new(40, 20, C_BLUE), RenderTarget.new(40, 20)
+      results = Array.new(3) do |turn|
+        inner.draw_font(0, 0, "得点", Font.new(20))
+        outer.draw_shader(0, 0, inner.update, effect)
+        ENV["WGPU_BACKEND"] = "metal" if turn == 2
+        DXRubyRS.lose_device if turn.positive?
+        picture = Window.draw(0, 0, outer).then { outer.to_image }
+        [DXRubyRS.renderer, (0...800).flat_map { picture[_1 % 40, _1 / 40] }]
+      end
+      levels = results.map(&:last).transpose
+      p results.map(&:first), levels.uniq.size > 20, levels.map { _1.max - _1.min }.max <= 1
     RUBY
   end
 end

@@ -1,6 +1,17 @@
 # frozen_string_literal: true
 
 RSpec.describe RenderTarget do
+  it "hides what is below a backdrop only if that is opaque and covers everything" do
+    shown = [[4, 255, 255], [3, 255, 255], [4, 0, 255], [4, 255, 0]].map do |width, pixel_alpha, alpha|
+      backdrop = Image.new(width, 9, C_BLUE).line(3, 0, 3, 0, [pixel_alpha, 0, 0, 255])
+      picture = render(4, 2) do |target|
+        target.draw_pixel(3, 0, C_RED).draw_alpha(0, 0, backdrop, alpha).draw_pixel(0, 0, C_GREEN)
+      end
+      [picture[0, 0], picture[3, 0]]
+    end
+    expect(shown).to eq [[C_GREEN, C_BLUE], *[[C_GREEN, C_RED]] * 3]
+  end
+
   let(:image) { speckled(4, 4) }
   let(:target) { described_class.new(8, 8, Pictures::BACKGROUND) }
 

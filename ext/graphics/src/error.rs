@@ -12,6 +12,8 @@ pub enum Error {
     Limit { what: &'static str, least: i64, most: i64, got: i64 },
     #[error("not enough memory for {0} pixels")]
     OutOfMemory(Size),
+    #[error("not enough memory for {0}")]
+    NoRoom(&'static str),
     #[error("an Image or RenderTarget was disposed while a draw of it was waiting")]
     Disposed,
     #[error("{0}")]
@@ -37,6 +39,10 @@ impl Error {
     /// Passes `got` through if it is in `least..=most`.
     pub fn unless_within(what: &'static str, got: i64, least: i64, most: i64) -> Result<i64> {
         if (least..=most).contains(&got) { Ok(got) } else { Err(Self::Limit { what, least, most, got }) }
+    }
+
+    pub fn unless_room(what: &'static str, bytes: usize) -> Result<()> {
+        if memory::has_room(bytes) { Ok(()) } else { Err(Self::NoRoom(what)) }
     }
 
     pub(crate) fn codec(cause: impl ToString) -> Self {

@@ -10,6 +10,15 @@ pub use pixels::{Pixels, reserve_permanent};
 pub use surplus::Surplus;
 pub use transient::{Arena, ArenaVec, release_idle_arenas, reserve_transient, with_arena};
 
+/// Asked before a large allocation that would abort the process if it failed.
+pub fn has_room(bytes: usize) -> bool {
+    const ALWAYS_ASSUMED: usize = 16 << 20;
+    let mut probe = Vec::<u8>::new();
+    let fits = bytes < ALWAYS_ASSUMED || probe.try_reserve_exact(bytes).is_ok();
+    std::hint::black_box(probe);
+    fits
+}
+
 /// Nothing here is left half changed by a panic.
 fn locked<T>(mutex: &std::sync::Mutex<T>) -> std::sync::MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(std::sync::PoisonError::into_inner)

@@ -50,7 +50,9 @@ fn initialize(call: Call) -> Result<Value> {
         1,
         MAX_MILLISECONDS,
     )?;
-    hold(call, Samples::new(vec![0; Samples::count_in(milliseconds as u32)]))?;
+    let count = Samples::count_in(milliseconds as u32);
+    graphics::Error::unless_room("the sound", count * size_of::<i16>())?;
+    hold(call, Samples::new(vec![0; count]))?;
     add_wave(call, 1)
 }
 

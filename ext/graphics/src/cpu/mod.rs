@@ -13,11 +13,11 @@ use std::sync::Mutex;
 
 use fearless_simd::{Level, dispatch};
 
-use crate::Result;
-use crate::draw::{Pass, Quad, Tint};
+use crate::draw::{Paint, Pass, Placed, Quad, Tint};
 use crate::gpu::Readback;
 use crate::image::Bitmap;
 use crate::target::{Renderer, TextureId, Textures};
+use crate::{Result, Size};
 use band::{Band, BandRanges, Scene};
 use workers::Workers;
 
@@ -71,6 +71,21 @@ impl Cpu {
     }
 }
 
+/// Most games start a frame with a backdrop, under which neither the clearing nor any earlier quad shows.
+fn without_hidden<'a>(pass: &Pass<'a>, size: Size) -> Pass<'a> {
+    let can_cover = |source: &Placed| source.opaque && source.rect.size.area() >= size.area();
+    let covers = |quad: &Quad| {
+        quad.area.size == size
+            && quad.warp == Quad::UNWARPED
+            && quad.paint == Paint::PLAIN
+            && can_cover(&pass.textures[quad.texture as usize])
+    };
+    match pass.textures.iter().any(can_cover).then(|| pass.quads.iter().rposition(covers)).flatten() {
+        Some(backdrop) => Pass { clear: None, quads: &pass.quads[backdrop..], ..*pass },
+        None => Pass { ..*pass },
+    }
+}
+
 #[inline]
 fn cost(pass: &Pass, quad: &Quad) -> usize {
     let size = quad.area.size;
@@ -91,7 +106,8 @@ impl Renderer for Cpu {
             self.prepare(id, textures)?;
         }
         let mut picture = textures[pass.target].pixels.take().expect("the target is prepared");
-        self.fill(&mut picture, pass, textures);
+        let visible = without_hidden(pass, picture.size());
+        self.fill(&mut picture, &visible, textures);
         textures[pass.target].pixels = Some(picture);
         Ok(usize::from(!pass.quads.is_empty()))
     }

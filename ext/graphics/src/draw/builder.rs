@@ -35,13 +35,21 @@ impl<'a> Builder<'a> {
 
     pub fn build(arena: &'a Arena, update: Update<'a>, sources: &'a [Placed], size: Size) -> Result<Self> {
         let Update { queue, cells, effects, filters, .. } = update;
+        let (draws, details) = (queue.reservations.len(), queue.details.len());
+        let quads = draws + 3 * details + cells.len();
+        let sort_keys = 2 * draws * size_of::<u64>();
+        let bytes = quads * size_of::<Quad>() + details * size_of::<Warp>() + sort_keys;
+        if bytes > arena.chunk_capacity() {
+            // Twice over, since each chunk of an arena doubles the last.
+            Error::unless_room("this update", 2 * bytes)?;
+        }
         let mut builder = Self {
             size,
             filters,
             sources,
-            quads: ArenaVec::with_capacity_in(queue.reservations.len() + 3 * queue.details.len() + cells.len(), arena),
+            quads: ArenaVec::with_capacity_in(quads, arena),
             shadings: ArenaVec::with_capacity_in(effects.len(), arena),
-            warps: ArenaVec::with_capacity_in(queue.details.len(), arena),
+            warps: ArenaVec::with_capacity_in(details, arena),
         };
         let mut later_cells = cells;
         let maps = arena.alloc_slice_fill_iter(queue.grids.iter().map(|(grid, first_tile)| {

@@ -24,6 +24,7 @@ pub(super) struct Reservation {
 }
 
 const PLAIN: u32 = u32::MAX;
+const NO_ROOM: Error = Error::NoRoom("the waiting draws");
 const ALWAYS_KEPT_BYTES: usize = 4 << 20;
 
 #[derive(Clone, Copy)]
@@ -280,6 +281,7 @@ impl Queue {
 
     #[inline]
     fn push_detailed(&mut self, at: Point, source: SourceIndex, detail: Detail, paint: Paint, z: f32) -> Result<()> {
+        self.details.try_reserve(1).map_err(|_| NO_ROOM)?;
         self.push(Reservation { z, at, source, detail: self.details.len() as u32, paint })?;
         self.details.push(detail);
         Ok(())
@@ -307,7 +309,9 @@ impl Queue {
             Self::MAX_DRAWS as i64,
         )?;
         if count + more > self.reservations.capacity() {
-            self.reservations.reserve_exact(count.max(more).max(16).min(Self::MAX_DRAWS - count));
+            self.reservations
+                .try_reserve_exact(count.max(more).max(16).min(Self::MAX_DRAWS - count))
+                .map_err(|_| NO_ROOM)?;
             self.charge.resize(self.bytes());
         }
         Ok(())

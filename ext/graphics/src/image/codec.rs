@@ -3,12 +3,13 @@
 use std::io::Cursor;
 
 use image::codecs::{bmp::BmpEncoder, jpeg::JpegEncoder, png::PngEncoder};
-use image::{DynamicImage, ExtendedColorType, ImageDecoder, ImageEncoder, ImageFormat, ImageReader};
+use image::{ColorType, DynamicImage, ExtendedColorType, ImageDecoder, ImageEncoder, ImageFormat, ImageReader};
 
 use super::{Bitmap, View, dds, pfm};
 use crate::{Color, Error, Result, Size};
 
 const JPEG_QUALITY: u8 = 90;
+const MAX_DECODED_BYTES: i64 = 1 << 30;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Format {
@@ -33,6 +34,14 @@ fn decode_as(format: ImageFormat, file: &[u8]) -> Result<Bitmap> {
     let decoder = ImageReader::with_format(Cursor::new(file), format).into_decoder().map_err(Error::codec)?;
     let (width, height) = decoder.dimensions();
     let size = Size::checked(width, height)?;
+    let bytes =
+        Error::unless_within("the number of decoded bytes", decoder.total_bytes() as i64, 0, MAX_DECODED_BYTES)?;
+    let converted = if matches!(decoder.color_type(), ColorType::Rgb8 | ColorType::Rgba8) {
+        0
+    } else {
+        size.area() * size_of::<Color>()
+    };
+    Error::unless_room("the decoded picture", bytes as usize + converted)?;
     match DynamicImage::from_decoder(decoder).map_err(Error::codec)? {
         DynamicImage::ImageRgb8(rgb) => {
             Bitmap::from_pixels(size, rgb.as_chunks().0.iter().map(|&[r, g, b]| Color::from_argb([255, r, g, b]).0))
@@ -47,6 +56,8 @@ pub(super) fn from_rgba(size: Size, rgba: &[u8]) -> Result<Bitmap> {
 
 pub fn encode(image: View, format: Format) -> Result<Vec<u8>> {
     Size::checked(image.size.width, image.size.height)?;
+    // The channels, and a file that may be as large and grows by doubling.
+    Error::unless_room("the encoded picture", 3 * image.size.area() * size_of::<Color>())?;
     let mut file = Vec::new();
     match format {
         Format::Png => write(PngEncoder::new(&mut file), image, true),
