@@ -100,10 +100,9 @@ RSpec.describe "Faults" do
       inner, outer = RenderTarget.new(40, 20, C_BLUE), RenderTarget.new(40, 20)
       results = Array.new(3) do |turn|
         inner.draw_font(0, 0, "得点", Font.new(20))
-        outer.draw_shader(0, 0, inner.update, effect)
         ENV["WGPU_BACKEND"] = "metal" if turn == 2
         DXRubyRS.lose_device if turn.positive?
-        picture = Window.draw(0, 0, outer).then { outer.to_image }
+        picture = outer.draw_shader(0, 0, inner, effect).to_image
         [DXRubyRS.renderer, (0...800).flat_map { picture[_1 % 40, _1 / 40] }]
       end
       levels = results.map(&:last).transpose

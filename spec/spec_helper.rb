@@ -1,6 +1,8 @@
 # frozen_string_literal: true
 
 ENV["DXRUBY_HEADLESS"] = "1"
+# Scripts with Japanese in them are passed to `ruby -e`.
+ENV["LC_ALL"] = "C.UTF-8"
 
 require "dxruby_rs"
 require "tmpdir"
