@@ -83,7 +83,7 @@ RSpec.describe DXRubyRS::Memory do
       dot = Image.new(1, 1, C_RED)
       [1_000_000, 1].each do |count|
         (count == 1 ? 3 : 1).times { |turn| sleep 2.1 if turn == 1; count.times { Window.draw(0, 0, dot) }; Window.update }
-        puts DXRubyRS::Memory.total
+        puts DXRubyRS::Memory.stats.values_at(:geometry, :transient).flat_map(&:values).sum { _1[:bytes] }
       end
     RUBY
     expect([huge, later]).to match [be > 50_000_000, be < 16_000_000]

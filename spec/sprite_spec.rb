@@ -4,6 +4,14 @@ RSpec.describe Sprite, :once do
   let(:image) { Image.new(8, 8) }
   let(:log) { [] }
 
+  it "updates through public methods only" do
+    sprites = %i[public protected private].map do |visibility|
+      Class.new(Sprite) { send(visibility, define_method(:update) { self.x += 1 }) }.new
+    end
+    Sprite.update(sprites)
+    expect(sprites.map(&:x)).to eq [1, 0, 0]
+  end
+
   def body(x = 0, y = 0, **attributes, &reaction)
     Sprite.new(x, y, image).tap do |sprite|
       attributes.each { |name, value| sprite.public_send("#{name}=", value) }

@@ -53,6 +53,17 @@ impl Native {
     }
 }
 
+/// `respond_to?`, which is asked only if the class has no such public method. It may raise.
+pub fn responds(object: Value, method: rb_sys::ID) -> bool {
+    const PUBLIC_ONLY: i32 = 3;
+    // SAFETY: the object is live, and so is its class.
+    unsafe {
+        (raw::data::<Sprite>(object).is_some()
+            && rb_sys::rb_method_boundp(raw::class_of_object(object), method, PUBLIC_ONLY) == 1)
+            || rb_sys::rb_respond_to(object.as_raw(), method) != 0
+    }
+}
+
 /// Lasts for one pass over a list.
 #[derive(Default)]
 pub struct Dispatcher {
@@ -82,9 +93,9 @@ impl Dispatcher {
         REACHED.store(0, Ordering::Relaxed);
         // SAFETY: ordinary calls on a live object, with their exceptions caught. No argument is read from `PROBE`.
         let answer = unsafe {
-            Value::from_raw(protect(|| match rb_sys::rb_respond_to(object.as_raw(), method.id()) {
-                0 => raw::nil().as_raw(),
-                _ => rb_sys::rb_funcallv(object.as_raw(), method.id(), 0, &raw const PROBE),
+            Value::from_raw(protect(|| match responds(object, method.id()) {
+                false => raw::nil().as_raw(),
+                true => rb_sys::rb_funcallv(object.as_raw(), method.id(), 0, &raw const PROBE),
             })?)
         };
         if REACHED.swap(0, Ordering::Relaxed) == method as u8 {

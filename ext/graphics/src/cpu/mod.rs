@@ -26,6 +26,8 @@ const WORK_PER_THREAD: usize = 400_000;
 /// Enough bands for threads to even out their loads; more would only cut more quads in two.
 const BANDS_PER_THREAD: usize = 4;
 const MIN_BAND_ROWS: usize = 8;
+/// Starting a band costs about as much as filling this many.
+const MIN_BAND_PIXELS: usize = 4096;
 
 pub(crate) struct Cpu {
     level: Level,
@@ -45,7 +47,7 @@ impl Cpu {
         let size = picture.size();
         let (width, height) = (usize::from(size.width), usize::from(size.height));
         let band_rows = (height / (self.workers.count() * BANDS_PER_THREAD))
-            .max(MIN_BAND_ROWS)
+            .max(MIN_BAND_ROWS.max(MIN_BAND_PIXELS / width))
             .max(height.div_ceil(BandRanges::MAX_BANDS))
             .next_power_of_two();
         memory::with_arena(|arena| {
