@@ -3,7 +3,6 @@
 # Yields a way to run commands in an empty folder with no gems, and then expects the README's first example to draw.
 def smoke_test(ruby, *launcher)
   example = File.read("README.md", encoding: "UTF-8")[/^```ruby\n(.*?)^```/m, 1]
-  # Compiled dependencies are shared with the checkout, which saves minutes.
   target = ENV.fetch("CARGO_TARGET_DIR", File.expand_path("target"))
   Dir.mktmpdir do |folder|
     environment = { "GEM_HOME" => "#{folder}/gems", "CARGO_TARGET_DIR" => target, "RUBYLIB" => nil }
@@ -15,6 +14,16 @@ def smoke_test(ruby, *launcher)
   end
 end
 
+# Compiled dependencies are shared with the checkout, which saves minutes. Our own crates must not be: cargo would
+# take one copy's build for the other's.
+def with_own_crates_cleaned
+  clean = %w[cargo clean --release --workspace --quiet]
+  sh(*clean)
+  yield
+ensure
+  sh(*clean)
+end
+
 def smoke_test_gem(ruby, file)
   install = ["-rrubygems/gem_runner", "-e", "Gem::GemRunner.new.run(ARGV)", "install", "--local", "--no-document",
              "--install-dir", "gems", "--bindir", "gems/bin"]
@@ -22,7 +31,9 @@ def smoke_test_gem(ruby, file)
 end
 
 desc "Install the source gem in an empty folder, and draw with it"
-task("smoke:source" => "gems:source") { smoke_test_gem(RbConfig.ruby, "pkg/#{gem_specification.file_name}") }
+task "smoke:source" => "gems:source" do
+  with_own_crates_cleaned { smoke_test_gem(RbConfig.ruby, "pkg/#{gem_specification.file_name}") }
+end
 
 desc "Install the precompiled gem in pkg/ for each of RUBIES, and draw with it"
 task "smoke:platform" do
@@ -35,7 +46,7 @@ task "smoke:git" do
   bundle = Gem.bin_path("bundler", "bundle")
   smoke_test(RbConfig.ruby, bundle, "exec", "dxruby") do |run, folder|
     File.write("#{folder}/Gemfile", "gem 'dxruby_rs', git: #{Dir.pwd.inspect}\n")
-    run.call(bundle, "install")
+    with_own_crates_cleaned { run.call(bundle, "install") }
   end
 end
 

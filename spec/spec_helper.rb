@@ -21,7 +21,6 @@ RSpec.configure do |config|
   config.filter_run_excluding :once if DXRubyRS.renderer == :gpu
 
   if ENV["GC_STRESS"]
-    config.filter_run_excluding :many_objects
     # Minor collections only: a full one at every allocation would take hours.
     config.before { GC.stress = 1 }
     config.after { GC.stress = false }
