@@ -72,7 +72,7 @@ RSpec.describe "The dxruby command", :in_empty_folder do
     RUBY
     expect(play(<<~RUBY)).to eq "[3, [6], 8, 9]\n"
       require_relative "old"
-      def fourth() proc end
+      def fourth = proc
       p [first { self }, second { _1 + 1 }, third(4) { _1 * 2 }, fourth { 9 }.call]
     RUBY
   end

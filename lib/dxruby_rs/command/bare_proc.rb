@@ -8,7 +8,7 @@ module DXRubyRS
     # now, so such a method is given a block parameter as its file is loaded.
     module BareProc
       HINT = /\b(?:proc|Proc\.new)\b(?!\s*(?:\{|do\b))/n
-      PARAMETERS = /\Adef\s+[^\s(;]+\K(?:[ \t]*\((?<list>(?:[^()]|\(\g<list>\))*)\)|(?<bare>[^;\r\n#]*))/n
+      PARAMETERS = /\Adef\s+[^\s(;]+\K(?:[ \t]*\((?<list>(?:[^()]|\(\g<list>\))*)\)|(?<bare>(?![ \t]*=)[^;\r\n#]*|))/n
 
       class << self
         # Nil if the file needs nothing.
