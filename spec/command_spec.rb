@@ -62,6 +62,16 @@ RSpec.describe "The dxruby command", :in_empty_folder do
     TEXT
   end
 
+  it "leaves binary files and a game's own names alone", :once do
+    File.binwrite("save.dat", Marshal.dump([8, "\r\n"]))
+    Image.new(3, 3).save("a.png")
+    expect(play(<<~RUBY)).to eq %([[8, "\\r\\n"], 3, nil]\n)
+      $dxruby_no_include = true
+      require "dxruby"
+      p [Marshal.load(File.read("save.dat")), DXRuby::Image.load_from_memory(File.read("a.png")).width, defined?(Image)]
+    RUBY
+  end
+
   it "gives `proc` without a block the method's own, as Ruby 2 did", :once do
     File.write("old.rb", <<~RUBY)
       def first # 最初

@@ -1,6 +1,6 @@
 # frozen_string_literal: true
 
-require "dxruby_rs"
+require_relative "../core"
 require_relative "../command"
 require_relative "../play"
 require_relative "windows_ruby"

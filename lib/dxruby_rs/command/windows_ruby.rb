@@ -7,6 +7,8 @@ module DXRubyRS
       GAME_FOLDER = File.join(Dir.pwd, "")
       NATIVE_LIBRARY = %r{(?:\A|[/\\])(dxruby|ayame)(?:\.so)?\z}i
       TEXT_MODE = /\Art?(:(?!.*UTF-[13])|\z)/i
+      # Pictures and saved games are often read without "b", and must come through unchanged.
+      NOT_TEXT = /[\x00-\x08]|\r(?!\n)/n
       CONSTANTS = { Fixnum: Integer, Bignum: Integer, TRUE: true, FALSE: false, NIL: nil }.freeze
 
       # Kernel's loaders.
@@ -90,6 +92,10 @@ module DXRubyRS
         end
 
         private
+
+        def shift_jis?(bytes)
+          [Encoding::UTF_8, Encoding::Windows_31J].map { bytes.force_encoding(_1).valid_encoding? } == [false, true]
+        end
 
         def mend_reader(name)
           original = File.method(name).unbind

@@ -1,0 +1,17 @@
+# frozen_string_literal: true
+
+# Everything but the top-level names, which a program may decline before it requires the gem.
+require_relative "version"
+require_relative "strings"
+require_relative "files"
+require DXRubyRS.const_get(:Files)::EXTENSION
+require_relative "constants"
+require_relative "input_constants"
+require_relative "font"
+require_relative "frame"
+require_relative "memory"
+require_relative "window"
+require_relative "input"
+require_relative "aliases"
+
+DXRubyRS.private_constant :Dev, :Playback, :Rooted
