@@ -62,6 +62,13 @@ RSpec.describe "The dxruby command", :in_empty_folder do
     TEXT
   end
 
+  it "opens a Shift_JIS name in a folder with a Japanese one", :once do
+    Dir.mkdir("ゲーム")
+    File.write("ゲーム/地図.txt", "found")
+    File.write("ゲーム/game.rb", "# coding: Shift_JIS\nprint File.read('地図.txt')".encode("Shift_JIS"))
+    expect(dxruby("-C", "ゲーム", "game.rb").first(2)).to eq ["found", ""]
+  end
+
   it "leaves binary files and a game's own names alone", :once do
     File.binwrite("save.dat", Marshal.dump([8, "\r\n"]))
     Image.new(3, 3).save("a.png")

@@ -47,6 +47,8 @@ module DXRubyRS
 
       def refuse(cause) = abort("dxruby: #{cause}")
 
+      def headless? = ENV.fetch("DXRUBY_HEADLESS", "").match?(/[^0]/)
+
       # The environment and words that run `script`. Marshal keeps file names that are not valid text.
       def ruby_for(script, arguments, options)
         settings = [Marshal.dump([Dir.pwd, script, arguments, options])].pack("m0")

@@ -8,6 +8,7 @@ module DXRubyRS
     # now, so such a method is given a block parameter as its file is loaded.
     module BareProc
       HINT = /\b(?:proc|Proc\.new)\b(?!\s*(?:\{|do\b))/n
+      CALL = /\A(proc|Proc\.new)(\(\))?\z/n
       PARAMETERS = /\Adef\s+[^\s(;]+\K(?:[ \t]*\((?<list>(?:[^()]|\(\g<list>\))*)\)|(?<bare>(?![ \t]*=)[^;\r\n#]*|))/n
 
       class << self
@@ -46,8 +47,7 @@ module DXRubyRS
 
         def bare_procs(node, source)
           return [] if method?(node)
-          return [node] if %i[VCALL FCALL
-                              CALL].include?(node.type) && source.text_of(node).match?(/\A(proc|Proc\.new)(\(\))?\z/n)
+          return [node] if %i[VCALL FCALL CALL].include?(node.type) && source.text_of(node).match?(CALL)
 
           call, *block = children(node)
           (node.type == :ITER ? children(call) + block : children(node)).flat_map { bare_procs(_1, source) }
@@ -56,7 +56,7 @@ module DXRubyRS
 
       # Ruby asks this for each file that it loads.
       RubyVM::InstructionSequence.define_singleton_method(:load_iseq) do |path|
-        BareProc.mended(path)&.then { compile(_1, path, path) } if WindowsRuby.own_file?(path)
+        BareProc.mended(path)&.then { compile(_1, path, path) } if WindowsFiles.own_file?(path)
       end
     end
   end

@@ -27,8 +27,6 @@ module DXRubyRS
 
         private
 
-        def headless? = ENV.fetch("DXRUBY_HEADLESS", "").match?(/[^0]/)
-
         def renderer
           kind = DXRubyRS.renderer
           return "#{kind}, because DXRUBY_RENDERER says so" if ENV.fetch("DXRUBY_RENDERER", "").match?(/[cg]pu/i)
@@ -42,14 +40,14 @@ module DXRubyRS
         end
 
         def display
-          return "not used, because DXRUBY_HEADLESS is set" if headless?
+          return "not used, because DXRUBY_HEADLESS is set" if Command.headless?
 
           DXRuby::Window.create
           DXRuby::Window.get_current_mode.first(2).join(" x ").tap { DXRuby::Window.close }
         end
 
         def sound
-          return "not used, because DXRUBY_HEADLESS is set" if headless?
+          return "not used, because DXRUBY_HEADLESS is set" if Command.headless?
 
           $stderr = warnings = StringIO.new
           DXRuby::SoundEffect.new([0]).play

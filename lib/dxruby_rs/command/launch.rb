@@ -38,23 +38,22 @@ module DXRubyRS
       # The game may change folder.
       def path(option) = @options[option]&.then { File.absolute_path(_1, @folder) }
 
-      def headless? = @options[:headless] || ENV.fetch("DXRUBY_HEADLESS", "").match?(/[^0]/)
-
       # An overlay is in the picture, and differs from run to run.
       def pictures? = !@options[:stats]
 
       def timekeeper
         return replay if @options[:replay]
 
-        clock = Play::VirtualClock.new if headless? && @options[:frames]
+        clock = Play::VirtualClock.new if Command.headless? && @options[:frames]
         return Play::Recorder.new(path(:record), clock || Play::RealClock.new, pictures: pictures?) if @options[:record]
 
         Play::Timekeeper.new(clock) if clock
       end
 
       def replay
-        Play::Replay.new(Play::Recording.read(path(:replay)), headless: headless?, tuning: @options[:watch],
-                                                              pictures: pictures? && !@options[:watch])
+        recording = Play::Recording.read(path(:replay))
+        tuning = @options[:watch]
+        Play::Replay.new(recording, headless: Command.headless?, tuning:, pictures: pictures? && !tuning)
       end
 
       def overlays
