@@ -43,6 +43,13 @@ RSpec.describe "Faults" do
     RUBY
   end
 
+  it "frees an inherited target as a child's first act" do
+    expect(output_of(<<~RUBY)).to eq C_BLUE.inspect
+      target = RenderTarget.new(9, 9).update
+      Process.wait(fork { target.dispose; p RenderTarget.new(1, 1, C_BLUE).to_image[0, 0] })
+    RUBY
+  end
+
   it "refuses another Ractor" do
     expect(output_of(<<~RUBY)).to eq "Ractor::UnsafeError"
       ractor = Ractor.new { DXRuby::Image.new(1, 1) rescue $!.class }

@@ -77,8 +77,9 @@ impl Graphics {
         texture.users -= 1;
         if texture.users == 0 {
             self.pixel_bytes -= texture.bytes();
-            self.textures.remove(id);
+            // First, since it rebuilds every target in the registry.
             self.leave_inherited_device();
+            self.textures.remove(id);
             self.registry.leave(id);
             if let Some(renderer) = &mut self.renderer {
                 renderer.forget(id);
