@@ -1,5 +1,7 @@
 # frozen_string_literal: true
 
+require_relative "reference_pages"
+
 desc "Write docs/reference from sig/"
 task :reference do
   mkdir_p "docs/reference"

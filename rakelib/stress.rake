@@ -1,7 +1,7 @@
 # frozen_string_literal: true
 
 def on_both_renderers(*command)
-  %w[cpu gpu].each { sh({ "DXRUBY_RENDERER" => _1 }, RbConfig.ruby, "-Ilib", *command) }
+  RENDERERS.each { sh({ "DXRUBY_RENDERER" => _1 }, RbConfig.ruby, "-Ilib", *command) }
 end
 
 desc "Make resources for FRAMES frames and dispose none; memory must level off"

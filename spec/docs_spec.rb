@@ -1,6 +1,6 @@
 # frozen_string_literal: true
 
-require_relative "../rakelib/reference"
+require_relative "../rakelib/reference_pages"
 
 RSpec.describe "The docs", :once do
   pages = Dir["#{Scripts::ROOT}/{,docs/,docs/reference/}*.md"].to_h { [_1, File.read(_1, encoding: "UTF-8")] }

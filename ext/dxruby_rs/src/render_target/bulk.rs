@@ -5,6 +5,7 @@ use graphics::draw::{Blend, Paint, Queue};
 use magnus::{RString, Value};
 use memory::{Arena, ArenaVec};
 
+use super::drawing::truncated;
 use super::{Picture, Placement, RenderTarget};
 use crate::ruby::files::with_bytes;
 use crate::ruby::raw::Array;
@@ -80,16 +81,8 @@ pub fn draw_many(call: Call) -> Result<Value> {
         target.reserve(picture, |pending, source| {
             pending.queue.make_room(positions.len())?;
             if angles.is_none() && scales.is_none() {
-                let offset = target.less_origin([0, 0]);
-                let corner = |position| {
-                    std::array::from_fn(|axis| super::drawing::truncated(position)[axis].wrapping_add(offset[axis]))
-                };
-                pending.queue.images(
-                    source,
-                    blend,
-                    z,
-                    sprites.map(|(index, position)| (corner(position), paint(index))),
-                );
+                let draws = sprites.map(|(index, position)| (target.less_origin(truncated(position)), paint(index)));
+                pending.queue.images(source, blend, z, draws);
                 return Ok(());
             }
             sprites.try_for_each(|(index, position)| {

@@ -54,7 +54,7 @@ impl Native {
 }
 
 /// `respond_to?`, which is asked only if the class has no such public method. It may raise.
-pub fn responds(object: Value, method: rb_sys::ID) -> bool {
+fn responds(object: Value, method: rb_sys::ID) -> bool {
     const PUBLIC_ONLY: i32 = 3;
     // SAFETY: the object is live, and so is its class.
     unsafe {
