@@ -30,6 +30,11 @@ RSpec.describe "draw_many" do
     end
   end
 
+  it "takes an alpha outside 0 to 255 as draw_alpha does" do
+    expect(scene { _1.draw_many(image, [5, 0, 5, 9], alpha: [300, -56]) })
+      .to eq(scene { _1.draw_alpha(5, 0, image, 300).draw_alpha(5, 9, image, -56) })
+  end
+
   it "reserves nothing from a list that does not fit" do
     picture = scene do |target|
       expect { target.draw_many(image, [1, 2, 3]) }.to raise_error(ArgumentError, /an x and a y/)

@@ -74,7 +74,8 @@ pub fn draw_many(call: Call) -> Result<Value> {
         let column = |key, name| Column::read(arena, options.value(key), name, positions.len());
         let (angles, scales, alphas) =
             (column(Key::Angle, "angle")?, column(Key::Scale, "scale")?, column(Key::Alpha, "alpha")?);
-        let paint = |index| Paint::new(alphas.as_ref().map_or(255, |alphas| alphas.at(index) as u8), blend);
+        // As in every draw, the low eight bits of an alpha count.
+        let paint = |index| Paint::new(alphas.as_ref().map_or(255, |alphas| alphas.at(index) as i32 as u8), blend);
         let picture: Picture = call.get(0, "image")?;
         let (centre, origin) = (picture.size()?.as_vec2() / 2.0, target.origin());
         let mut sprites = positions.iter().map(|&position| Vec2::from(position)).enumerate();
