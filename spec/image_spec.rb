@@ -142,6 +142,7 @@ RSpec.describe Image, :once, :in_empty_folder do
   end
 
   it "is collected under the weight of its pixels" do
+    GC.start # Earlier examples leave garbage images, which would count towards the peak.
     peak = Array.new(1000) { described_class.new(640, 480) && DXRubyRS.stats[:live_images] }.max
     expect(peak - GC.start.then { DXRubyRS.stats[:live_images] }).to be < 400
   end
