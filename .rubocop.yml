@@ -11,7 +11,7 @@ Style/StringLiteralsInInterpolation:
 
 # Coordinates are called x and y.
 Naming/MethodParameterName:
-  AllowedNames: [x, xs, "y", z, x1, y1, x2, y2, dx, dy, hz, to, at]
+  AllowedNames: [x, xs, "y", z, x1, y1, x2, y2, x3, y3, dx, dy, hz, to, at]
 
 # A drawing loop is a few long lines of arithmetic, which this count takes for complexity.
 Metrics/AbcSize:

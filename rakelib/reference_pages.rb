@@ -16,14 +16,20 @@ module Reference
 
     private
 
-    def prose(comment) = comment.gsub(/^ *# /, "")
+    def prose(comment) = comment.gsub(/^ *# ?/, "")
 
+    # The first commented class or module gives the page its title, and each later one a section.
     def page(source)
-      heading = source.match(HEADING)
-      groups = heading.post_match.scan(/((?:^ *#.*\n)*)((?:^ *(?:def|alias) .*\n)+)/).map do |comment, methods|
+      sections = source.split(HEADING).drop(1).each_slice(3).map do |comment, name, body|
+        ["# #{name}\n", prose(comment), *groups(body)].join("\n")
+      end
+      sections.join("\n#")
+    end
+
+    def groups(body)
+      body.scan(/((?:^ *#.*\n)*)((?:^ *(?:def|alias) .*\n)+)/).map do |comment, methods|
         "```rbs\n#{methods.gsub(/^ *(def )?/, "").sub("initialize:", "self.new:")}```\n#{prose(comment)}"
       end
-      ["# #{heading[2]}\n", prose(heading[1]), *groups].join("\n")
     end
 
     def index(sources) = <<~TEXT

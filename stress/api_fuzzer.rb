@@ -4,11 +4,13 @@
 ENV["DXRUBY_HEADLESS"] = "1"
 require "dxruby/dev"
 require "ayame"
+require "dxrubyex"
 require "tmpdir"
 
 # Random calls on a pool of objects, which the results of the calls renew.
 class ApiFuzzer
-  CLASSES = [Image, RenderTarget, Font, Sprite, Shader, Shader::Core, Sound, SoundEffect, Vector, Matrix, Ayame].freeze
+  CLASSES = [Image, RenderTarget, Font, Sprite, Shader, Shader::Core, Sound, SoundEffect, Vector, Matrix, Ayame,
+             CollisionBox, CollisionCircle, CollisionPoint, CollisionTriangle].freeze
   EXPECTED = [DXRubyError, TypeError, ArgumentError, RangeError, FrozenError, LocalJumpError, NoMethodError,
               EncodingError].freeze
   # These wait, or take minutes with a large but valid number.
@@ -36,7 +38,8 @@ class ApiFuzzer
 
   def step(number)
     disturb(number)
-    receiver = pick([@objects, @objects, @objects, CLASSES, [Window, Window, Input, Input::IME]]).then { pick(_1) }
+    group = pick([@objects, @objects, @objects, CLASSES, [Window, Window, Input, Input::IME, Collision]])
+    receiver = pick(group)
     name = pick(@methods[receiver.is_a?(Module) ? [receiver] : receiver.class] ||= methods_of(receiver))
     attempt(receiver, name, arguments_for(name))
   end
@@ -49,7 +52,8 @@ class ApiFuzzer
     image = Image.new(16, 16, [128, 1, 2, 3])
     [image, *image.slice_tiles(2, 1), RenderTarget.new(24, 24), RenderTarget.new(9, 9), Font.new(12), Shader.new(@core),
      Sprite.new(0, 0, image), Sprite.new(5, 5, image), Sound.load_from_memory(@wav), SoundEffect.new(5) { [99, 99] },
-     Vector.new(1, 2, 3), Matrix.rotation_z(9), Ayame.load_from_memory(@wav), pick(CLASSES - [Ayame]).allocate]
+     Vector.new(1, 2, 3), Matrix.rotation_z(9), Ayame.load_from_memory(@wav), pick(CLASSES - [Ayame]).allocate,
+     CollisionBox.new(image, 0, 0, 9, 9), CollisionCircle.new(nil, 0, 0, 9), CollisionTriangle.new(1, 0, 0, 9, 0, 0, 9)]
   end
 
   def disturb(number)
@@ -62,7 +66,7 @@ class ApiFuzzer
 
   def methods_of(receiver)
     own = receiver.is_a?(Module) ? receiver.singleton_methods : receiver.methods - Object.instance_methods
-    (own.grep_v(/[A-Z]/) - SKIPPED).sort + (receiver.is_a?(Class) ? %i[new new] : %i[dup ===])
+    (own.grep_v(/[A-Z](?!ange)/) - SKIPPED).sort + (receiver.is_a?(Class) ? %i[new new] : %i[dup ===])
   end
 
   # Mostly a list that the method has accepted, with one change, so that calls get past their checks.
@@ -78,7 +82,7 @@ class ApiFuzzer
     case @random.rand(20)
     when 0..8 then @random.rand(-2..40)
     when 9..12 then pick(@objects)
-    when 13 then @objects.grep(pick([Sprite, Image]))
+    when 13 then @objects.grep(pick([Sprite, Image, CollisionBox.superclass]))
     when 14 then Array.new(pick([3, 4])) { @random.rand(256) }
     when 15 then Array.new(3) { [pick(OPTIONS), value] }.to_h
     else pick(ODD).dup

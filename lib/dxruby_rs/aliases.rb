@@ -10,6 +10,17 @@ module DXRubyRS
         (names + synonyms.keys).grep(/_/).each { |name| owner.alias_method(camel_case(name), name) }
       end
 
+      # Makes the constants of `namespace` top-level names.
+      def include_at_top_level(namespace)
+        Object.include(namespace)
+
+        # Since Ruby 3.2, `class Sprite` at the top level reopens only a constant that Object itself holds.
+        namespace.constants.each do |name|
+          value = namespace.const_get(name)
+          Object.const_set(name, value) if value.is_a?(Module) && !Object.const_defined?(name, false)
+        end
+      end
+
       private
 
       def camel_case(name) = name.to_s.gsub(/_./) { _1[1].upcase }

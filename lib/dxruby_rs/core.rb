@@ -14,4 +14,4 @@ require_relative "window"
 require_relative "input"
 require_relative "aliases"
 
-DXRubyRS.private_constant :Dev, :Playback, :Rooted
+DXRubyRS.private_constant :Dev, :HitRange, :Playback, :Rooted

@@ -3,12 +3,55 @@
 //! The tree is cut at medians rather than on a grid, so clusters, lines, far outliers and one huge
 //! sprite among small ones all give it the same depth.
 
-use fearless_simd::{i32x16, prelude::*};
+use std::ops::ControlFlow;
+
+use fearless_simd::{Level, dispatch, i32x16, prelude::*};
 use memory::{Arena, ArenaVec};
 
 use crate::Bounds;
 
 const FAN: usize = 16;
+
+/// Visits each pair of bounds that overlap, by its position in `own` and then in `others`.
+#[inline]
+pub fn overlapping_pairs<B>(
+    arena: &Arena,
+    own: &[Bounds],
+    others: &[Bounds],
+    mut visit: impl FnMut(usize, usize) -> ControlFlow<B>,
+) -> ControlFlow<B> {
+    const WORTH_A_TREE: usize = 256;
+    if own.len().min(others.len()) > 4 && own.len().saturating_mul(others.len()) > WORTH_A_TREE {
+        return dispatch!(Level::new(), simd => pairs_by_tree(simd, arena, own, others, &mut visit));
+    }
+    for (i, bounds) in own.iter().enumerate() {
+        for (j, _) in others.iter().enumerate().filter(|&(_, &other)| bounds.overlaps(other)) {
+            visit(i, j)?;
+        }
+    }
+    ControlFlow::Continue(())
+}
+
+#[inline(always)]
+fn pairs_by_tree<S: Simd, B>(
+    simd: S,
+    arena: &Arena,
+    own: &[Bounds],
+    others: &[Bounds],
+    visit: &mut impl FnMut(usize, usize) -> ControlFlow<B>,
+) -> ControlFlow<B> {
+    let tree = Tree::new(arena, others, own.len());
+    let mut found = ArenaVec::with_capacity_in(256, arena);
+    let mut spare = ArenaVec::with_capacity_in(256, arena);
+    for (i, &bounds) in own.iter().enumerate() {
+        tree.search(simd, bounds, &mut found, &mut spare);
+        found.sort_unstable();
+        for &j in &found {
+            visit(i, j as usize)?;
+        }
+    }
+    ControlFlow::Continue(())
+}
 
 /// Left, top, right and bottom of each child.
 #[derive(Clone, Copy)]
@@ -46,7 +89,7 @@ struct Item {
     index: u32,
 }
 
-pub struct Tree<'a> {
+struct Tree<'a> {
     /// The leaves first. Child `c` of node `n` is node `16 * n + c` of the level below.
     levels: ArenaVec<'a, &'a [Node]>,
     /// In the order of the leaves' children.
@@ -56,7 +99,7 @@ pub struct Tree<'a> {
 impl<'a> Tree<'a> {
     /// `queries` is how many searches will follow: a few do not repay the sorting.
     #[inline(always)]
-    pub fn new(arena: &'a Arena, all: &[Bounds], queries: usize) -> Self {
+    fn new(arena: &'a Arena, all: &[Bounds], queries: usize) -> Self {
         const WORTH_SORTING: usize = 128;
         let items = arena.alloc_slice_fill_with(all.len(), |index| Item {
             centre: (all[index].min / 2 + all[index].max / 2).to_array(),
@@ -80,13 +123,7 @@ impl<'a> Tree<'a> {
 
     /// Leaves the indices of what overlaps `bounds` in `found`, in no order. `spare` is scratch.
     #[inline(always)]
-    pub fn search<S: Simd>(
-        &self,
-        simd: S,
-        bounds: Bounds,
-        found: &mut ArenaVec<'a, u32>,
-        spare: &mut ArenaVec<'a, u32>,
-    ) {
+    fn search<S: Simd>(&self, simd: S, bounds: Bounds, found: &mut ArenaVec<'a, u32>, spare: &mut ArenaVec<'a, u32>) {
         found.clear();
         found.extend((!self.items.is_empty()).then_some(0));
         for level in self.levels.iter().rev() {

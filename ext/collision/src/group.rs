@@ -1,9 +1,8 @@
 use std::ops::ControlFlow;
 
-use fearless_simd::{Level, dispatch, prelude::*};
 use memory::{Arena, ArenaVec};
 
-use crate::broad_phase::Tree;
+use crate::broad_phase::overlapping_pairs;
 use crate::{Bounds, Volume};
 
 /// One side of a check: a list of bodies, each the union of its volumes.
@@ -61,41 +60,12 @@ impl<'a> Group<'a> {
         others: Option<&Self>,
         mut visit: impl FnMut(usize, usize) -> ControlFlow<B>,
     ) -> ControlFlow<B> {
-        const WORTH_A_TREE: usize = 256;
-        let (within, others) = (others.is_none(), others.unwrap_or(self));
-        let mut test = |i: usize, j: usize| {
+        let within = others.is_none();
+        let others = others.unwrap_or(self);
+        overlapping_pairs(self.bounds.bump(), &self.bounds, &others.bounds, |i, j| {
             let touch = (!within || i < j) && self.body_touches(i, others.volumes_of(j));
             if touch { visit(i, j) } else { ControlFlow::Continue(()) }
-        };
-        if self.bounds.len().min(others.bounds.len()) > 4 && self.bounds.len() * others.bounds.len() > WORTH_A_TREE {
-            return dispatch!(Level::new(), simd => self.overlaps_by_tree(simd, others, &mut test));
-        }
-        for (i, own) in self.bounds.iter().enumerate() {
-            for (j, _) in others.bounds.iter().enumerate().filter(|&(_, &other)| own.overlaps(other)) {
-                test(i, j)?;
-            }
-        }
-        ControlFlow::Continue(())
-    }
-
-    #[inline(always)]
-    fn overlaps_by_tree<S: Simd, B>(
-        &self,
-        simd: S,
-        others: &Self,
-        visit: &mut impl FnMut(usize, usize) -> ControlFlow<B>,
-    ) -> ControlFlow<B> {
-        let arena = self.bounds.bump();
-        let tree = Tree::new(arena, &others.bounds, self.bounds.len());
-        let (mut found, mut spare) = (ArenaVec::with_capacity_in(256, arena), ArenaVec::with_capacity_in(256, arena));
-        for (i, &bounds) in self.bounds.iter().enumerate() {
-            tree.search(simd, bounds, &mut found, &mut spare);
-            found.sort_unstable();
-            for &j in &found {
-                visit(i, j as usize)?;
-            }
-        }
-        ControlFlow::Continue(())
+        })
     }
 
     #[inline]

@@ -4,6 +4,7 @@ mod accounting;
 mod dev;
 mod engine;
 mod font;
+mod hit_range;
 mod image;
 mod input;
 mod render_target;
@@ -40,6 +41,7 @@ fn init(ruby: &Ruby) -> Result<(), magnus::Error> {
     shader::init(ruby, dxruby)?;
     sound::init(ruby, dxruby)?;
     sprite::init(ruby, dxruby)?;
+    hit_range::init(ruby)?;
     dev::init(ruby)?;
     input::init(ruby, dxruby)
 }

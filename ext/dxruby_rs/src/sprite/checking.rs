@@ -77,10 +77,10 @@ fn touched(call: Call) -> Result<RArray> {
 
 /// The name of a method to call on each touching sprite.
 #[derive(Clone, Copy)]
-struct Callback(Option<rb_sys::ID>);
+pub struct Callback(Option<rb_sys::ID>);
 
 impl Callback {
-    fn new(given: Option<&Value>, default: &LazyId) -> Result<Self> {
+    pub fn new(given: Option<&Value>, default: &LazyId) -> Result<Self> {
         let id = match given.copied() {
             None => LazyId::get_inner_with(default, &ruby()),
             Some(name) if raw::is_nil(name) => return Ok(Self(None)),
@@ -93,7 +93,7 @@ impl Callback {
     }
 
     /// Whether the receiver answered `:discard`. A missing or private method is skipped.
-    fn call(self, receiver: Value, other: Value) -> Result<bool> {
+    pub fn call(self, receiver: Value, other: Value) -> Result<bool> {
         let (Some(id), receiver) = (self.0, receiver.as_raw()) else { return Ok(false) };
         // SAFETY: ordinary calls on live objects, with their exceptions caught.
         let answer = unsafe {

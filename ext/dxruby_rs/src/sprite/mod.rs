@@ -18,6 +18,7 @@ use memory::{Category, Charge, Place};
 use crate::render_target::{Picture, Placement, RenderTarget};
 use crate::ruby::{Call, Error, FromArg, Receiver, Result, methods, raw, ruby};
 use crate::window;
+pub use checking::Callback;
 use dispatch::Native;
 
 macro_rules! attributes {
