@@ -3,16 +3,7 @@
 require "zlib"
 
 RSpec.describe "The dxruby command", :in_empty_folder do
-  let(:wanderer) { <<~RUBY }
-    require "dxruby"
-    luck, start, x = Random.new, Time.now, 0
-    Window.loop do
-      x += Input.x
-      Window.draw_box_fill(x, 0, x + 9, 9, [rand(256), luck.rand(256), 9])
-      Window.draw_font(0, 20, [Time.now - start, Window.running_time, Window.real_fps, Input.mouse_x].inspect, Font.default)
-      Process.kill(:KILL, $$) if Input.key_push?(K_X)
-    end
-  RUBY
+  include TheCommand
 
   let(:ship) { <<~RUBY }
     class Ship < Struct.new(:age)
@@ -27,18 +18,6 @@ RSpec.describe "The dxruby command", :in_empty_folder do
       def color = C_BLUE
     end
   RUBY
-
-  def dxruby(*words, **options) = run_ruby("#{Scripts::ROOT}/exe/dxruby", *words, **options)
-
-  def failure(errors) = ["", errors, having_attributes(exitstatus: 1)]
-
-  def play(script, *words)
-    File.write("game.rb", script)
-    output, errors, status = dxruby("game.rb", *words)
-    raise errors unless status.success?
-
-    output
-  end
 
   it "runs a game as Windows would", :once do
     FileUtils.mkdir_p("a; b/Lib")
@@ -127,41 +106,6 @@ RSpec.describe "The dxruby command", :in_empty_folder do
     system(*%w[convert run.gif -coalesce frame.png], exception: true)
     expect(Image.load("last.png").then { [_1[3, 1], _1[2, 1]] }).to eq [C_RED, C_BLACK]
     expect(pixels(Image.load("frame-11.png"))).to eq pixels(Image.load("last.png"))
-  end
-
-  it "replays headless what was played in a window until a crash, and says where a changed game diverges" do
-    File.write("game.rb", "#{LiveGame::PROGRAM}\n#{wanderer}")
-    LiveGame.command("game.rb", "--record", "run") do |game|
-      game.focus
-      game.xdotool("mousemove", "--window", game.window, 77, 5, "keydown", "Right")
-      game.await("x > 10")
-      game.xdotool("keyup", "Right")
-      game.await("Input.x.zero?")
-      game.ask("Window.before_call[:shot] = -> { Window.get_screen_shot('live.png') if Input.key_push?(K_X) }; nil")
-      game.xdotool("key", "x")
-      game.await_end
-    end
-    play(wanderer.sub("Process.kill(:KILL, $$)", "exit"), *%w[--headless --replay run --screenshot again.png])
-    expect(File.binread("again.png")).to eq File.binread("live.png")
-
-    File.write("game.rb", wanderer.sub("Process.kill(:KILL, $$)", "exit").sub("x += Input.x", "x += Input.x * 2"))
-    first_move = `gzip -dc <run 2>/dev/null`.lines.grep(/"input"/).index { _1.include?(%("keys":[#{K_RIGHT}])) } + 1
-    expect(dxruby(*%w[game.rb --headless --replay run])).to match failure(/diverged.* frame #{first_move}\n/)
-  end
-
-  it "opens a recording of format 1", :once do
-    expect(play(<<~RUBY, "--headless", "--replay", "#{__dir__}/fixtures/format1.dxrec")).to eq <<~TEXT
-      require "dxruby"
-      Window.width = Window.height = 2
-      Window.loop do
-        Window.draw_pixel(0, 0, C_RED)
-        p [rand(100), Time.now.to_f, Window.running_time, Input.keys, Input.mouse_x, Input.mouse_down?(0), Input.pad_lx,
-           Input.mouse_wheel_pos, Input::IME.get_string.codepoints]
-      end
-    RUBY
-      [51, 1000.005, 0.0, [44], 3, true, -1, 120, [12354]]
-      [92, 1000.021, 16.5, [44], 4, true, -1, 120, []]
-    TEXT
   end
 
   it "takes in edits under --watch, keeping the state, and waits out errors", :once do

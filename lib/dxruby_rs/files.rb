@@ -1,11 +1,13 @@
 # frozen_string_literal: true
 
+require_relative "windows_path"
+
 module DXRubyRS
-  # Finds and writes files for programs that were written on Windows.
+  # Finds the files that DXRuby's classes load, and writes those that they save.
   module Files
     # A precompiled gem has a folder for each Ruby's extension.
     PRECOMPILED = "/#{RUBY_VERSION[/\d+\.\d+/]}".freeze
-    EXTENSION = "dxruby_rs#{PRECOMPILED if FileTest.directory?(__dir__ + PRECOMPILED)}/dxruby_rs".freeze
+    EXTENSION = "dxruby_rs#{PRECOMPILED if Disk.directory?(__dir__ + PRECOMPILED)}/dxruby_rs".freeze
 
     class << self
       # The bundled fonts, and the libraries that lie beside the extension.
@@ -14,54 +16,52 @@ module DXRubyRS
         [File.expand_path("../../fonts", __dir__), libraries]
       end
 
-      # Leaves an existing file as it was unless the whole new one could be written.
+      # The file that Windows would have found.
+      def locate(path)
+        found = WindowsPath.resolve(path)
+        return found if Disk.exist?(found)
+
+        # The file may be newer than its folder's index.
+        FolderIndex.forget
+        found = WindowsPath.resolve(path)
+        Disk.stat(found)
+        found
+      rescue SystemCallError => e
+        raise DXRuby::DXRubyError, "cannot load #{Strings.utf8(path)}: #{e.class.new.message}#{search_of(found)}",
+              cause: nil
+      end
+
+      # Folders are found as on Windows, but the file gets the very name that was given.
       def write(path, bytes)
-        target = locate(path)
-        FileTest.exist?(target) && !FileTest.file?(target) ? File.binwrite(target, bytes) : replace(target, bytes)
+        target = WindowsPath.resolve_folder(path)
+        Disk.exist?(target) && !Disk.file?(target) ? Disk.binwrite(target, bytes) : replace(target, bytes)
       rescue SystemCallError => e
         raise DXRuby::DXRubyError, "cannot save #{Strings.utf8(path)}: #{e.class.new.message}", cause: nil
       end
 
-      # The path as given if that exists. Otherwise `\` separates folders too, and each part is
-      # matched as Windows would: in any letter case, and without its trailing dots and spaces.
-      def locate(path)
-        return path if path.encoding.ascii_compatible? && FileTest.exist?(path)
+      # Leaves an existing file as it was unless the whole new one could be written.
+      def replace(path, bytes)
+        target = Disk.realdirpath(path)
+        raise Errno::EACCES if Disk.exist?(target) && !Disk.writable?(target)
 
-        name = Strings.utf8(path).tr("\\", "/")
-        return name if name.empty? || FileTest.exist?(name)
-
-        root = name[%r{\A(?:[A-Za-z]:)?/+}]
-        name.delete_prefix(root.to_s).split("/").reduce(root || ".") do |folder, part|
-          File.join(folder, entry_like(part, folder))
-        end
+        FolderIndex.changing(target) { replace_by_draft(target, bytes) }
       end
 
       private
 
-      def entry_like(part, folder)
-        return part if FileTest.exist?(File.join(folder,
-                                                 part)) || !FileTest.directory?(folder) || !File.readable?(folder)
-
-        wanted = folded(part)
-        entries = Dir.children(folder, encoding: Encoding::UTF_8)
-        entries.select { _1.valid_encoding? && folded(_1) == wanted }.min || part
+      def search_of(path)
+        folder = Disk.dirname(Disk.absolute_path(path))
+        " (looked in #{Strings.utf8(folder)}#{", which does not exist" unless Disk.exist?(folder)})"
       end
 
-      # Names that passed through macOS have their kana and accents decomposed.
-      def folded(name)
-        (name.ascii_only? ? name : name.unicode_normalize).downcase.sub(/[. ]+\z/, "")
-      end
-
-      def replace(path, bytes)
-        target = File.realdirpath(path)
-        draft = File.join(File.dirname(target), ".dxruby-#{Random.urandom(8).unpack1("H*")}")
-        raise Errno::EACCES if FileTest.exist?(target) && !File.writable?(target)
-
-        File.binwrite(draft, bytes)
-        File.chmod(File.stat(target).mode, draft) if FileTest.exist?(target)
-        File.rename(draft, target)
+      # The name takes nothing from `rand` or `Random.urandom`, whose values belong to the game in a replay.
+      def replace_by_draft(target, bytes)
+        draft = File.join(Disk.dirname(target), ".dxruby-#{[Process.pid, Object.new].hash.abs.to_s(36)}")
+        Disk.binwrite(draft, bytes)
+        Disk.chmod(Disk.stat(target).mode, draft) if Disk.exist?(target)
+        Disk.rename(draft, target)
       ensure
-        File.delete(draft) if draft && FileTest.exist?(draft)
+        Disk.delete(draft) if Disk.exist?(draft)
       end
     end
   end

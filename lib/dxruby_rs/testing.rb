@@ -30,7 +30,9 @@ module DXRubyRS
       private
 
       def run_block(frames, recording)
-        attachments = [Play::Replay.new(recording, headless: true), Play::FrameLimit.new(frames)]
+        replay = Play::Replay.new(recording)
+        attachments = [replay, Play::Timekeeper.new(replay, recording.header), Play::FrameLimit.new(frames)]
+        attachments.each(&:start)
         # Keys that an earlier run left down are let go.
         2.times { Frame.sample_input({}) }
         Frame.attachments.concat(attachments)
@@ -49,8 +51,8 @@ module DXRubyRS
 
       def run_file(game, frames, header, events)
         Dir.mktmpdir do |folder|
-          options = { headless: true, frames:, replay: "#{folder}/script", screenshot: "#{folder}/last.png" }
-          Play::Recording::Writer.new(options[:replay], **header).tap { |file| events.each { file.write(_1) } }.close
+          options = { test: true, headless: true, frames:, replay: "#{folder}/run", screenshot: "#{folder}/last.png" }
+          Play::RecordingFile.new(options[:replay], header, events).close
           errors, status = Open3.capture2e(*Command.ruby_for(File.path(game), [], options))
           raise DXRuby::DXRubyError, "#{game} failed:\n#{errors}" unless status.success?
 

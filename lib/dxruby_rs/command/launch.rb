@@ -27,11 +27,12 @@ module DXRubyRS
       private
 
       def attach
-        attachments = [timekeeper, *overlays, *outputs, frame_limit].compact
+        attachments = [*timekeeping, *overlays, *outputs, frame_limit].compact
+        attachments.each(&:start)
         Frame.attachments.concat(attachments)
         process = Process.pid
         at_exit { finish(attachments) if Process.pid == process }
-      rescue DXRuby::DXRubyError, SystemCallError => e
+      rescue Play::Failure, SystemCallError => e
         Command.refuse e.message.sub(/ @ \w+/, "")
       end
 
@@ -41,19 +42,27 @@ module DXRubyRS
       # An overlay is in the picture, and differs from run to run.
       def pictures? = !@options[:stats]
 
-      def timekeeper
-        return replay if @options[:replay]
+      def timekeeping
+        return replaying if @options[:replay]
+        return [] unless virtual? || @options[:record]
 
-        clock = Play::VirtualClock.new if Command.headless? && @options[:frames]
-        return Play::Recorder.new(path(:record), clock || Play::RealClock.new, pictures: pictures?) if @options[:record]
-
-        Play::Timekeeper.new(clock) if clock
+        origins = Play::Timekeeper.fresh_origins
+        recorders = [*path(:record)&.then { Play::FileRecorder.new(_1, origins, pictures: pictures?) }]
+        [Play::Timekeeper.new(live_clock, origins, recorders:), *recorders]
       end
 
-      def replay
-        recording = Play::Recording.read(path(:replay))
-        tuning = @options[:watch]
-        Play::Replay.new(recording, headless: Command.headless?, tuning:, pictures: pictures? && !tuning)
+      def virtual? = Command.headless? && @options[:frames]
+      def live_clock = virtual? ? Play::VirtualClock.new : Play::RealClock.new
+
+      def replaying
+        recording = Play::RecordingFile.read(path(:replay))
+        replay = if @options[:watch]
+                   Play::Replay.new(recording, paced_frames: 300, live_clock:)
+                 else
+                   Play::Replay.new(recording, paced_frames: Command.headless? ? 0 : Float::INFINITY,
+                                               pictures: pictures?)
+                 end
+        [replay, Play::Timekeeper.new(replay, recording.header)]
       end
 
       def overlays
@@ -66,12 +75,18 @@ module DXRubyRS
 
       def frame_limit = @options[:frames]&.then { Play::FrameLimit.new(Integer(_1), progress: $stderr.tty?) }
 
+      def cut_short?(ending)
+        ending.is_a?(Play::Stop) || ending.is_a?(SignalException) || @options[:watch] || @options[:test]
+      end
+
       # The game's own failure keeps its exit status.
       def finish(attachments, ending = $!) # rubocop:disable Style/SpecialGlobalVars
-        complaints = attachments.filter_map do |attachment|
-          attachment.finish
+        checks = attachments.map { _1.method(:finish) }
+        checks += attachments.grep(Play::Replay).map { _1.method(:check_whole) } unless cut_short?(ending)
+        complaints = checks.filter_map do |check|
+          check.call
           nil
-        rescue DXRuby::DXRubyError => e
+        rescue DXRuby::DXRubyError, Play::Failure => e
           "dxruby: #{e.message}"
         end
         warn complaints

@@ -14,7 +14,7 @@ module DXRubyRS
         private
 
         def open(path, *rest, **options, &)
-          return super unless WindowsFiles.own_file?(path) && FileTest.file?(Files.locate(path))
+          return super unless WindowsFiles.own_file?(path) && FileTest.file?(WindowsPath.resolve(path))
 
           File.open(path, *rest, **options, &)
         end
@@ -58,7 +58,7 @@ module DXRubyRS
           original = File.method(name).unbind
           File.define_singleton_method(name) do |path, *rest, **options, &block|
             if WindowsFiles.own_file?(path)
-              path = Files.locate(path)
+              path = WindowsPath.resolve(path)
               options = WindowsFiles.text_options(path, options[:mode] || (name == :open && rest.first) || "r", options)
             end
             original.bind_call(self, path, *rest, **options, &block)
@@ -68,7 +68,7 @@ module DXRubyRS
         def mend_lookup(name)
           original = File.method(name)
           File.define_singleton_method(name) do |path, *rest|
-            original.call(WindowsFiles.own_file?(path) ? Files.locate(path) : path, *rest)
+            original.call(WindowsFiles.own_file?(path) ? WindowsPath.resolve(path) : path, *rest)
           end
         end
       end

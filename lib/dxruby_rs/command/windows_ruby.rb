@@ -55,7 +55,9 @@ module DXRubyRS
 
           file = name.downcase.end_with?(extension) ? name : name + extension
           folders = File.absolute_path?(file) || file.start_with?(".") ? ["."] : [*$LOAD_PATH, *more_folders]
-          folders.lazy.map { Files.locate(File.absolute_path(file, _1)) }.find { FileTest.file?(_1) } if error.path
+          folders.lazy.map do
+            WindowsPath.resolve(File.absolute_path(file, _1))
+          end.find { FileTest.file?(_1) } if error.path
         end
       end
 

@@ -5,9 +5,14 @@ module DXRubyRS
     # The system's time. A clock gives microseconds since its start, and each frame's readings for `Frame.impose`.
     class RealClock
       def initialize = @start = GameTime.real_microseconds
-      def virtual? = false
+      def paced? = true
       def now = GameTime.real_microseconds - @start
-      def next_frame = Frame.measured.then { |time, fps, load| [time.round(3), fps, load&.round(1)] }
+      def recorded(_reader) = nil
+
+      def next_frame
+        running_time, fps, load = Frame.measured
+        [running_time.round(3), fps, load&.round(1)]
+      end
     end
 
     # Time that passes only with frames and sleeps.
@@ -20,13 +25,15 @@ module DXRubyRS
         @extra = 0
       end
 
-      def virtual? = true
+      def paced? = false
       def now = (@running * 1_000_000).floor + (@extra += MICROSECONDS_PER_LOOK)
+      def recorded(_reader) = nil
       def skip(seconds) = @extra += (seconds * 1_000_000).round
 
       def next_frame
         fps = (1 / Frame.seconds).round
-        [((@running += 1r / fps) * 1000).to_f, fps, 0.0]
+        @running += 1r / fps
+        [(@running * 1000).to_f, fps, 0.0]
       end
     end
   end

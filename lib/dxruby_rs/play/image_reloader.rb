@@ -37,7 +37,7 @@ module DXRubyRS
       end
 
       def note(images, file, loader, arguments)
-        path = File.absolute_path(Files.locate(File.path(file)))
+        path = File.absolute_path(WindowsPath.resolve(File.path(file)))
         Array(images).each_with_index do |image, index|
           @origins[image] = @kept[Origin.new(path, loader, arguments, index)]
         end

@@ -2,46 +2,39 @@
 
 module DXRubyRS
   module Play
-    # Writes down everything that a Replay needs.
-    class Recorder < Timekeeper
-      def initialize(path, clock, pictures:)
-        super(clock)
+    # Turns what a Timekeeper tells it into the lines of a recording, which a subclass stores.
+    class Recorder < Attachment
+      def initialize(pictures:)
+        super()
         @pictures = pictures
         @input = {}
-        @looks = [0, 0]
-        @writer = Recording::Writer.new(path, seed:, epoch:, renderer: DXRubyRS.renderer)
+        @looks = {}
       end
 
-      def after_input
+      def note_input
         input = Frame.input
-        @writer.write(["input", input.reject { |name, value| @input[name] == value }])
+        store(["input", input.reject { |name, value| @input[name] == value }])
         @input = input
       end
 
-      def finish
-        write_looks
-        @writer.close
-        super
+      # Any thread or signal handler may call this, so it only counts.
+      def note_look(reader, milliseconds)
+        looks = (@looks[reader] ||= [])
+        looks << [reader, milliseconds, 0] unless looks.dig(-1, 1) == milliseconds
+        looks.last[2] += 1
+      end
+
+      def note_frame(readings)
+        store_looks
+        store(["frame", *readings, (Frame.checksum if @pictures)])
       end
 
       private
 
-      # Whole milliseconds, so that many looks at the clock make one line.
-      def now
-        milliseconds = super / 1000
-        write_looks unless milliseconds == @looks.first
-        @looks = [milliseconds, @looks.last + 1]
-        milliseconds * 1000
-      end
-
-      def next_frame
-        write_looks
-        super.tap { @writer.write(["frame", *_1, (Frame.checksum if @pictures)]) }
-      end
-
-      def write_looks
-        @writer.write(["time", *@looks]) if @looks.last.positive?
-        @looks = [@looks.first, 0]
+      def store_looks
+        looks = @looks.values.flatten(1)
+        @looks = {}
+        looks.each { store(_1) }
       end
     end
   end
