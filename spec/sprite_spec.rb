@@ -24,12 +24,15 @@ RSpec.describe Sprite, :once do
   describe "overridden methods" do
     let(:kind) { Class.new(Sprite) }
 
+    # Enough for a pass to have started skipping Ruby's dispatch.
+    def many(made_of = kind) = Array.new(100) { made_of.new }
+
     it "are honoured on one object among many, and when they only call super" do
       calls = log
-      list = Array.new(5) { kind.new }
-      list[3].define_singleton_method(:update) { calls << :single }
+      list = many
+      list[90].define_singleton_method(:update) { calls << :single }
       wrapper = Class.new(kind) { define_method(:update) { super().tap { calls << :super } } }
-      Sprite.update([list, wrapper.new, wrapper.new])
+      Sprite.update([list, many, wrapper.new, wrapper.new])
       expect(log).to eq %i[single super super]
     end
 
@@ -37,15 +40,42 @@ RSpec.describe Sprite, :once do
       calls = log
       plain = kind
       meddler = Class.new(Sprite) { define_method(:update) { plain.define_method(:update) { calls << :late } } }
-      Sprite.update([kind.new, kind.new])
-      Sprite.update([kind.new, kind.new, meddler.new, kind.new])
-      Sprite.update([kind.new, kind.new])
-      expect(log).to eq %i[late late late]
+      Sprite.update(many)
+      Sprite.update([many, meddler.new, many])
+      Sprite.update(many)
+      expect(log.size).to eq 200
     end
 
-    it "include an alias of another of Sprite's methods" do
-      kind.alias_method(:update, :vanish)
-      expect(Array.new(3) { kind.new }.tap { Sprite.update(_1) }).to all be_vanished
+    {
+      "an alias of another of Sprite's methods" => ->(kind, _) { kind.alias_method(:update, :vanish) },
+      "an included module's" => ->(kind, mixin) { kind.include(mixin) },
+      "a prepended module's" => ->(kind, mixin) { kind.prepend(mixin) },
+      "one that a module has from another" => ->(kind, mixin) { kind.include(Module.new.prepend(mixin)) }
+    }.each do |description, override|
+      it "include #{description}" do
+        override.call(kind, Module.new { def update = vanish })
+        expect([many, many(Class.new(kind))].tap { Sprite.update(_1) }.flatten).to all be_vanished
+      end
+    end
+
+    it "include one that is delegated to another sprite" do
+      kind.define_method(:vanished?, &Sprite.new.vanish.method(:vanished?))
+      expect(many.tap { Sprite.clean(_1) }).to be_empty
+    end
+
+    it "include one that is made private, or undefined" do
+      %i[private undef_method].each do |hiding|
+        hidden = Class.new(Sprite) { send(hiding, :vanished?) }
+        expect(many(hidden).each(&:vanish).tap { Sprite.clean(_1) }.size).to eq 100
+      end
+    end
+
+    ["class Sprite; def update = vanish; end", "Sprite.prepend(Module.new { def update = vanish })",
+     "def Sprite.method_added(_) = nil; Sprite.alias_method(:update, :vanish)"].each do |reopening|
+      it "include Sprite's own after #{reopening}", :once do
+        script = "#{reopening}; p Array.new(100) { Sprite.new }.tap { Sprite.update(_1) }.count(&:vanished?)"
+        expect(output_of(script)).to eq "100"
+      end
     end
   end
 

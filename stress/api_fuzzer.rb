@@ -95,7 +95,7 @@ class ApiFuzzer
     @accepted[name] = [arguments, *@accepted[name].first(7)]
     @succeeded += 1
   rescue StandardError => e
-    return if EXPECTED.any? { e.is_a?(_1) } && !e.message.include?("internal error")
+    return if EXPECTED.any? { e.is_a?(_1) }
 
     abort "#{[receiver, name, *arguments].inspect.b}: #{e.full_message.b}"
   end

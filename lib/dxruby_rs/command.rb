@@ -47,7 +47,7 @@ module DXRubyRS
 
       def refuse(cause) = abort("dxruby: #{cause}")
 
-      def headless? = ENV.fetch("DXRUBY_HEADLESS", "").match?(/[^0]/)
+      def headless? = Settings.headless?
 
       # The environment and words that run `script`. Marshal keeps file names that are not valid text.
       def ruby_for(script, arguments, options)

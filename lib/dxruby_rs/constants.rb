@@ -1,6 +1,6 @@
 # frozen_string_literal: true
 
-# The original's API.
+# The original's API. The extension defines the constants whose values it acts on.
 module DXRuby
   # The API level. The gem's own version is DXRubyRS::VERSION.
   VERSION = "1.4.7"
@@ -17,21 +17,6 @@ module DXRuby
   C_WHITE = [255, 255, 255, 255]
   C_DEFAULT = [0, 0, 0, 0]
   # rubocop:enable Style/MutableConstant
-
-  FORMAT_BMP = 0
-  FORMAT_JPEG = 1
-  FORMAT_JPG = 1
-  FORMAT_PNG = 3
-  FORMAT_DDS = 4
-
-  TEXF_POINT = 1
-  TEXF_LINEAR = 2
-  TEXF_GAUSSIANQUAD = 7
-
-  WAVE_RECT = 0
-  WAVE_SIN = 1
-  WAVE_SAW = 2
-  WAVE_TRI = 3
 
   TYPE_MIDI = 0
   TYPE_WAV = 1

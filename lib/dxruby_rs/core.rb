@@ -6,12 +6,12 @@ require_relative "strings"
 require_relative "files"
 require DXRubyRS.const_get(:Files)::EXTENSION
 require_relative "constants"
-require_relative "input_constants"
 require_relative "font"
 require_relative "frame"
 require_relative "memory"
+require_relative "sprite_watch"
 require_relative "window"
 require_relative "input"
 require_relative "aliases"
 
-DXRubyRS.private_constant :Dev, :HitRange, :Playback, :Rooted
+DXRubyRS.private_constant :Dev, :HitRange, :Playback, :Rooted, :SelfTest, :Settings

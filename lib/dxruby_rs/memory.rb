@@ -67,7 +67,7 @@ module DXRubyRS
       end
     end
 
-    if ENV.fetch("DXRUBY_TRACK_MEMORY", "").match?(/[^0]/)
+    if Settings.track_memory?
       track
       at_exit { $stderr.puts report } # rubocop:disable Style/StderrPuts
     end

@@ -4,12 +4,12 @@ use std::alloc::{GlobalAlloc, Layout, System};
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 
 use magnus::value::ReprValue;
-use magnus::{Module, Object, Ruby, Value};
+use magnus::{Module, Object, Ruby};
 use memory::{Category, Place};
 
 use crate::engine::graphics;
 use crate::font::fonts;
-use crate::ruby::{Call, Error, Result, helper, methods, ruby};
+use crate::ruby::{Call, Error, Result, calls, make, methods, protect, ruby};
 
 static LIMIT: AtomicUsize = AtomicUsize::new(usize::MAX);
 static TRACKING: AtomicBool = AtomicBool::new(false);
@@ -50,9 +50,9 @@ unsafe impl GlobalAlloc for Counting {
 /// Passes on a new resource, which holds `bytes` besides any picture. It may run Ruby code, so no borrow may be held.
 pub fn admit<T: ReprValue>(resource: T, bytes: usize) -> Result<T> {
     if TRACKING.load(Relaxed) {
-        helper("Memory")?.funcall::<_, _, Value>("note", (resource.as_value(),))?;
+        calls::note_resource(resource.as_value())?;
     }
-    add_pressure(bytes);
+    add_pressure(bytes)?;
     settle().map(|()| resource)
 }
 
@@ -61,20 +61,21 @@ pub fn settle() -> Result<()> {
     static REPORTED: AtomicUsize = AtomicUsize::new(0);
     let bytes = graphics().pixel_bytes();
     // Freed bytes are not reported: Ruby has already reset its count in the collection that freed them.
-    add_pressure(bytes.saturating_sub(REPORTED.swap(bytes, Relaxed)));
+    add_pressure(bytes.saturating_sub(REPORTED.swap(bytes, Relaxed)))?;
     let limit = LIMIT.load(Relaxed);
     if limit < usize::MAX && memory::total() > limit {
-        helper("Memory")?.funcall::<_, _, Value>("recover", ())?;
+        calls::recover_memory()?;
     }
     Ok(())
 }
 
-fn add_pressure(bytes: usize) {
+fn add_pressure(bytes: usize) -> Result<()> {
     if bytes > 0 {
         ruby().gc_adjust_memory_usage(bytes as isize);
         // SAFETY: a matched pair. Only Ruby's own allocator checks whether a collection is due.
-        unsafe { rb_sys::ruby_xfree(rb_sys::ruby_xmalloc(1)) };
+        protect(|| unsafe { rb_sys::ruby_xfree(rb_sys::ruby_xmalloc(1)) })?;
     }
+    Ok(())
 }
 
 /// For each category, its name and the bytes, peak and count of each place.
@@ -82,9 +83,10 @@ fn figures(_: Call) -> Result<magnus::RArray> {
     graphics().release_dropped();
     let of = |category| {
         let usages = [Place::Cpu, Place::Gpu].map(|place| memory::usage(category, place));
-        usages.iter().map(|usage| vec![usage.bytes, usage.peak, usage.count]).collect::<Vec<_>>()
+        let [cpu, gpu] = usages.map(|usage| (usage.bytes, usage.peak, usage.count));
+        (cpu, gpu)
     };
-    Ok(ruby().ary_from_iter(Category::NAMED.map(|(name, category)| (name, of(category)))))
+    make::array(Category::NAMED.map(|(name, category)| (name, of(category))))
 }
 
 fn trim(_: Call) -> Result<()> {
@@ -104,7 +106,7 @@ fn reserve(call: Call, set_aside: fn(usize) -> Option<()>) -> Result<()> {
     set_aside(bytes).ok_or_else(|| Error::dxruby(format_args!("the system cannot set aside {bytes} bytes")))
 }
 
-pub fn init(ruby: &Ruby) -> std::result::Result<(), magnus::Error> {
+pub fn init(ruby: &Ruby) -> Result<()> {
     methods!(ruby.define_module("DXRubyRS")?.define_module("Memory")?.singleton_class()?,
         "figures" 0..=0 => figures,
         "trim" 0..=0 => trim,
@@ -113,6 +115,6 @@ pub fn init(ruby: &Ruby) -> std::result::Result<(), magnus::Error> {
         "start_noting" 0..=0 => |_| Ok(TRACKING.swap(true, Relaxed)),
         "reserve_permanent" 1..=1 => |call| reserve(call, memory::reserve_permanent),
         "reserve_transient" 1..=1 => |call| reserve(call, memory::reserve_transient),
-    );
+    )?;
     Ok(())
 }

@@ -4,10 +4,10 @@ use std::cell::RefMut;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use graphics::{Graphics, RendererChoice, RendererKind};
-use magnus::{Object, RHash, Ruby, Symbol};
+use magnus::{Object, RHash, RString, Ruby, Symbol};
 
 use crate::render_target;
-use crate::ruby::{Call, Global, Result, methods, ruby};
+use crate::ruby::{Call, Global, Result, make, methods};
 
 static GRAPHICS: Global<Graphics> = Global::new(|| Graphics::new(RendererChoice::from_environment));
 
@@ -34,7 +34,12 @@ pub fn surviving_loss<R>(mut attempt: impl FnMut() -> Result<graphics::Result<R>
 
 fn renderer(_: Call) -> Result<Symbol> {
     let kind = graphics().renderer_kind()?;
-    Ok(ruby().to_symbol(if kind == RendererKind::Gpu { "gpu" } else { "cpu" }))
+    make::symbol(if kind == RendererKind::Gpu { "gpu" } else { "cpu" })
+}
+
+fn adapter(_: Call) -> Result<(RString, bool)> {
+    let (name, is_software) = graphics::best_adapter()?;
+    Ok((make::string(&name)?, is_software))
 }
 
 fn stats(_: Call) -> Result<RHash> {
@@ -46,15 +51,15 @@ fn stats(_: Call) -> Result<RHash> {
         ("draw_calls", stats.draw_calls as u64),
         ("quads", stats.quads as u64),
     ];
-    Ok(ruby().hash_from_iter(figures.map(|(name, figure)| (ruby().sym_new(name), figure))))
+    make::hash(figures)
 }
 
-pub fn init(ruby: &Ruby) -> std::result::Result<(), magnus::Error> {
+pub fn init(ruby: &Ruby) -> Result<()> {
     methods!(ruby.define_module("DXRubyRS")?.singleton_class()?,
         "renderer" 0..=0 => renderer,
         "stats" 0..=0 => stats,
-        "adapter" 0..=0 => |_| Ok(graphics::best_adapter()?),
+        "adapter" 0..=0 => adapter,
         "lose_device" 0..=0 => |_| Ok(graphics().lose_device()?),
-    );
+    )?;
     Ok(())
 }

@@ -3,190 +3,234 @@
 use std::cell::RefMut;
 use std::ops::Range;
 
-use magnus::{Module, Object, RArray, RModule, Ruby, Value};
-use platform::input::{Control, Controls, PAD_BUTTONS, PADS, Pad, Repeat, Snapshot};
-use platform::{Desktop, PadReader};
+use magnus::{Module, Object, RArray, RClass, RModule, RString, Value};
+use platform::input::codes::{M_MBUTTON, P_D_LEFT, P_D_UP, P_L_LEFT, P_L_UP, P_R_LEFT, P_R_UP};
+use platform::input::{Composition, Control, Controls, PAD_BUTTONS, PADS, Pad, Repeat, Snapshot};
 
-use crate::ruby::{Call, Error, Global, Result, files, methods, ruby};
-use crate::window::{assign_setting, window};
+use crate::ruby::{Error, FromArg, Global, Result, functions, make, methods};
+use crate::window::{change_settings, window};
 
 static CONTROLS: Global<Controls> = Global::new(Controls::default);
-static PAD_READER: Global<PadReader> = Global::new(|| PadReader::load(&files::folders().libraries));
 
-/// The first of each pair of opposite pad buttons.
-const LEFT_STICK: u8 = 0;
-const HAT: u8 = 20;
-const RIGHT_STICK: u8 = 24;
-const VERTICAL: u8 = 2;
+const KEYS: i32 = 256;
 
 pub fn controls() -> RefMut<'static, Controls> {
     CONTROLS.borrow_mut()
 }
 
-fn read_pads() -> [Pad; PADS] {
-    static IS_HEADLESS: std::sync::LazyLock<bool> = std::sync::LazyLock::new(Desktop::is_headless);
-    if *IS_HEADLESS { Default::default() } else { PAD_READER.borrow_mut().read() }
-}
-
 /// With `script`, the user can only close the window.
 pub fn sample(script: Option<Snapshot>) -> Result<()> {
-    let mut input = window().desktop.sample()?;
-    // Pads are heard by every program at once, so an inactive window must ignore them itself.
-    input.pads = read_pads().map(|pad| if input.active { pad } else { pad.at_rest() });
+    let input = window().desktop().sample()?;
     let close_requested = input.close_requested || script.as_ref().is_some_and(|script| script.close_requested);
     controls().advance(Snapshot { close_requested, ..script.unwrap_or(input) });
     Ok(())
 }
 
-pub fn requested_close(_: Call) -> Result<bool> {
+pub fn requested_close() -> Result<bool> {
     Ok(std::mem::take(&mut controls().close_requested))
 }
 
 fn within(number: i32, name: &str, range: Range<i32>) -> Result<i32> {
-    let complaint =
-        || Error::dxruby(format_args!("{name} must be from {} to {}, not {number}", range.start, range.end - 1));
-    range.contains(&number).then_some(number).ok_or_else(complaint)
+    if range.contains(&number) {
+        return Ok(number);
+    }
+    Err(Error::dxruby(format_args!("{name} must be from {} to {}, not {number}", range.start, range.end - 1)))
 }
 
-fn code(call: Call, index: usize, name: &str, count: i32) -> Result<u8> {
-    Ok(within(call.get(index, name)?, name, 0..count)? as u8)
+/// An argument from 0 to `COUNT - 1`.
+#[derive(Clone, Copy)]
+struct Code<const COUNT: i32>(u8);
+
+impl<const COUNT: i32> FromArg for Code<COUNT> {
+    #[inline]
+    fn from_arg(value: Value, name: &str) -> Result<Self> {
+        Ok(Self(within(i32::from_arg(value, name)?, name, 0..COUNT)? as u8))
+    }
 }
 
-fn pad_number(call: Call, index: usize) -> Result<u8> {
-    Ok(within(call.get_or(index, "the pad", 0)?, "the pad", 0..PADS as i32)? as u8)
+type Key = Code<KEYS>;
+type PadButton = Code<{ PAD_BUTTONS as i32 }>;
+type MouseButton = Code<{ M_MBUTTON as i32 + 1 }>;
+
+/// Nil is the first pad.
+#[derive(Clone, Copy)]
+struct PadNumber(u8);
+
+impl FromArg for PadNumber {
+    #[inline]
+    fn from_arg(value: Value, name: &str) -> Result<Self> {
+        let number = Option::<Code<{ PADS as i32 }>>::from_arg(value, name)?;
+        Ok(Self(number.map_or(0, |number| number.0)))
+    }
 }
 
-fn key(call: Call) -> Result<Control> {
-    code(call, 0, "the key", 256).map(Control::Key)
+impl PadNumber {
+    fn state(self) -> Pad {
+        controls().input.pads[usize::from(self.0)]
+    }
 }
 
-fn button(call: Call, pad_index: usize) -> Result<Control> {
-    Ok(Control::Pad(pad_number(call, pad_index)?, code(call, 0, "the button", PAD_BUTTONS.into())?))
+type Question = fn(&Controls, Control) -> bool;
+
+fn ask_key(question: Question, key: Key) -> Result<bool> {
+    Ok(question(&controls(), Control::Key(key.0)))
 }
 
-fn mouse_button(call: Call) -> Result<Control> {
-    code(call, 0, "the mouse button", 3).map(Control::Mouse)
+fn ask_pad(question: Question, button: PadButton, pad: PadNumber) -> Result<bool> {
+    Ok(question(&controls(), Control::Pad(pad.0, button.0)))
 }
 
-fn ask(control: Result<Control>, question: fn(&Controls, Control) -> bool) -> Result<bool> {
-    control.map(|control| question(&controls(), control))
+fn ask_mouse(question: Question, button: MouseButton) -> Result<bool> {
+    Ok(question(&controls(), Control::Mouse(button.0)))
 }
 
-fn direction(call: Call, negatives: &[u8]) -> Result<i32> {
-    pad_number(call, 0).map(|pad| controls().direction(pad, negatives))
+fn direction(pad: PadNumber, negatives: &[u8]) -> Result<i32> {
+    Ok(controls().direction(pad.0, negatives))
 }
 
-fn pad(call: Call) -> Result<Pad> {
-    pad_number(call, 0).map(|pad| controls().input.pads[usize::from(pad)])
+fn axes(pad: PadNumber, which: &[usize]) -> Result<RArray> {
+    let axes = pad.state().axes;
+    make::array(which.iter().map(|&axis| axes[axis]))
 }
 
-fn axes(call: Call, which: &[usize]) -> Result<RArray> {
-    pad(call).map(|pad| ruby().ary_from_iter(which.iter().map(|&axis| pad.axes[axis])))
-}
-
-fn pad_num(_: Call) -> Result<usize> {
+fn pad_num() -> Result<usize> {
+    let mut window = window();
     // Programs ask this before their first frame.
-    let sampled = window().desktop.is_open().then(|| controls().input.pads);
-    Ok(sampled.unwrap_or_else(read_pads).iter().filter(|pad| pad.connected).count())
+    let pads = if window.is_open() { controls().input.pads } else { window.desktop().pads() };
+    Ok(pads.iter().filter(|pad| pad.connected).count())
 }
 
-fn keys(_: Call) -> Result<RArray> {
+/// The buttons that are down.
+fn pads(pad: PadNumber) -> Result<RArray> {
+    let state = pad.state();
+    make::array((0..PAD_BUTTONS).filter(|&button| state.is_down(button)))
+}
+
+fn keys() -> Result<RArray> {
     let keys = controls().input.keys;
-    Ok(ruby().ary_from_iter(keys.codes()))
+    make::array(keys.codes())
 }
 
-fn set_repeat(call: Call) -> Result<Value> {
-    let [wait, interval] = call.pair(0, ["wait", "interval"])?;
+fn set_repeat(this: Value, wait: i32, interval: i32) -> Result<Value> {
     controls().set_every_repeat(Repeat { wait, interval });
-    Ok(call.this)
+    Ok(this)
 }
 
-fn set_one_repeat(call: Call, control: Control) -> Result<Value> {
-    let frames = |index, name| within(call.get(index, name)?, name, 0..i32::MAX);
-    let repeat = Repeat { wait: frames(1, "wait")?, interval: frames(2, "interval")? };
-    controls().set_repeat(control, repeat);
-    Ok(call.this)
+fn checked_repeat(wait: i32, interval: i32) -> Result<Repeat> {
+    Ok(Repeat { wait: within(wait, "wait", 0..i32::MAX)?, interval: within(interval, "interval", 0..i32::MAX)? })
 }
 
-fn set_config(call: Call) -> Result<Value> {
-    let pad = pad_number(call, 2)?;
-    let button = within(call.get_or(0, "the button", -1)?, "the button", -1..PAD_BUTTONS.into())?;
-    let key = within(call.get_or(1, "the key", -1)?, "the key", -1..256)?;
-    match ((key > 0).then_some(Control::Key(key as u8)), (button >= 0).then_some(Control::Pad(pad, button as u8))) {
+fn set_key_repeat(this: Value, key: Key, wait: i32, interval: i32) -> Result<Value> {
+    let repeat = checked_repeat(wait, interval)?;
+    controls().set_repeat(Control::Key(key.0), repeat);
+    Ok(this)
+}
+
+fn set_pad_repeat(this: Value, button: PadButton, wait: i32, interval: i32, pad: PadNumber) -> Result<Value> {
+    let repeat = checked_repeat(wait, interval)?;
+    controls().set_repeat(Control::Pad(pad.0, button.0), repeat);
+    Ok(this)
+}
+
+/// Links a button and a key. With only one of them, it unlinks that; -1 is none, like nil.
+fn set_config(this: Value, button: Option<i32>, key: Option<i32>, pad: PadNumber) -> Result<Value> {
+    let button = within(button.unwrap_or(-1), "button", -1..PAD_BUTTONS.into())?;
+    let key = within(key.unwrap_or(-1), "key", -1..KEYS)?;
+    let button = (button >= 0).then_some(Control::Pad(pad.0, button as u8));
+    let key = (key > 0).then_some(Control::Key(key as u8));
+    match (key, button) {
         (Some(key), Some(button)) => controls().link(key, button),
         (Some(alone), None) | (None, Some(alone)) => controls().unlink(alone),
         (None, None) => {}
     }
-    Ok(call.this)
+    Ok(this)
 }
 
-fn set_mouse_pos(call: Call) -> Result<()> {
-    let to = call.pair(0, ["x", "y"])?;
-    window().desktop.move_pointer(to);
-    controls().input.mouse = to;
+fn set_mouse_pos(x: i32, y: i32) -> Result<()> {
+    window().desktop().move_pointer([x, y]);
+    controls().input.mouse = [x, y];
     Ok(())
 }
 
-fn set_wheel(call: Call) -> Result<Value> {
-    let position = call.get(0, "mouse_wheel_pos")?;
+fn set_mouse_wheel_pos(position: i32) -> Result<()> {
     controls().wheel_position = position;
-    Ok(call.args[0])
+    Ok(())
+}
+
+fn set_cursor(given: Value) -> Result<Value> {
+    let cursor = i32::from_arg(given, "cursor")?;
+    change_settings(|settings| settings.cursor = cursor)?;
+    Ok(given)
 }
 
 /// The text, and the start and end of its cursor.
-fn composition(_: Call) -> Result<(String, usize, usize)> {
-    let platform::input::Composition { text, cursor: [start, end] } = controls().input.composition.clone();
-    Ok((text, start, end))
+pub fn composition() -> Result<(RString, usize, usize)> {
+    let Composition { text, cursor: [start, end] } = controls().input.composition.clone();
+    Ok((make::string(&text)?, start, end))
 }
 
-pub fn init(ruby: &Ruby, dxruby: RModule) -> std::result::Result<(), magnus::Error> {
+fn typed_text() -> Result<RString> {
+    let text = controls().input.text.clone();
+    make::string(&text)
+}
+
+fn key_messages(which: fn(&Snapshot) -> &Vec<u8>) -> Result<RArray> {
+    let keys = which(&controls().input).clone();
+    make::array(keys)
+}
+
+fn define_ime(owner: RClass) -> Result<()> {
+    functions!(owner,
+        "enable="(enable) => |enable| change_settings(|settings| settings.ime = enable),
+        "enabled?"() => || Ok(window().settings.ime),
+        "get_string"() => typed_text,
+        "push_keys"() => || key_messages(|input| &input.typed_keys),
+        "release_keys"() => || key_messages(|input| &input.lifted_keys),
+        "compositing?"() => || Ok(!controls().input.composition.text.is_empty()),
+    )
+}
+
+pub fn init(dxruby: RModule) -> Result<()> {
     let input = dxruby.define_module("Input")?;
+    functions!(input.singleton_class()?,
+        "key_down?"(key) => |key| ask_key(Controls::is_down, key),
+        "key_push?"(key) => |key| ask_key(Controls::is_pushed, key),
+        "key_release?"(key) => |key| ask_key(Controls::is_released, key),
+        "pad_down?"(button, [pad]) => |button, pad| ask_pad(Controls::is_down, button, pad),
+        "pad_push?"(button, [pad]) => |button, pad| ask_pad(Controls::is_pushed, button, pad),
+        "pad_release?"(button, [pad]) => |button, pad| ask_pad(Controls::is_released, button, pad),
+        "mouse_down?"(button) => |button| ask_mouse(Controls::is_down, button),
+        "mouse_push?"(button) => |button| ask_mouse(Controls::is_pushed, button),
+        "mouse_release?"(button) => |button| ask_mouse(Controls::is_released, button),
+        "x"([pad]) => |pad| direction(pad, &[P_L_LEFT, P_D_LEFT]),
+        "y"([pad]) => |pad| direction(pad, &[P_L_UP, P_D_UP]),
+        "pad_lx"([pad]) => |pad| direction(pad, &[P_L_LEFT]),
+        "pad_ly"([pad]) => |pad| direction(pad, &[P_L_UP]),
+        "pad_rx"([pad]) => |pad| direction(pad, &[P_R_LEFT]),
+        "pad_ry"([pad]) => |pad| direction(pad, &[P_R_UP]),
+        "pad_pov_x"([pad]) => |pad| direction(pad, &[P_D_LEFT]),
+        "pad_pov_y"([pad]) => |pad| direction(pad, &[P_D_UP]),
+        "pad_pov"([pad]) => |pad: PadNumber| Ok(pad.state().hat()),
+        "pad_axis"([pad]) => |pad| axes(pad, &[0, 1, 2, 3, 4, 5]),
+        "pad_lstick"([pad]) => |pad| axes(pad, &[0, 1]),
+        "pad_rstick"([pad]) => |pad| axes(pad, &[2, 5]),
+        "pad_num"() => pad_num,
+        "pads"([pad]) => pads,
+        "keys"() => keys,
+        "mouse_x"() => || Ok(controls().input.mouse[0]),
+        "mouse_y"() => || Ok(controls().input.mouse[1]),
+        "set_mouse_pos"(x, y) => set_mouse_pos,
+        "mouse_wheel_pos"() => || Ok(controls().wheel_position),
+        "mouse_wheel_pos="(mouse_wheel_pos) => set_mouse_wheel_pos,
+        "mouse_enable="(visible) => |visible| change_settings(|settings| settings.cursor_visible = visible),
+        "set_cursor"(cursor) => set_cursor,
+        "requested_close?"() => requested_close,
+    )?;
     methods!(input.singleton_class()?,
-        "key_down?" 1..=1 => |call| ask(key(call), Controls::is_down),
-        "key_push?" 1..=1 => |call| ask(key(call), Controls::is_pushed),
-        "key_release?" 1..=1 => |call| ask(key(call), Controls::is_released),
-        "pad_down?" 1..=2 => |call| ask(button(call, 1), Controls::is_down),
-        "pad_push?" 1..=2 => |call| ask(button(call, 1), Controls::is_pushed),
-        "pad_release?" 1..=2 => |call| ask(button(call, 1), Controls::is_released),
-        "mouse_down?" 1..=1 => |call| ask(mouse_button(call), Controls::is_down),
-        "mouse_push?" 1..=1 => |call| ask(mouse_button(call), Controls::is_pushed),
-        "mouse_release?" 1..=1 => |call| ask(mouse_button(call), Controls::is_released),
-        "x" 0..=1 => |call| direction(call, &[LEFT_STICK, HAT]),
-        "y" 0..=1 => |call| direction(call, &[LEFT_STICK + VERTICAL, HAT + VERTICAL]),
-        "pad_lx" 0..=1 => |call| direction(call, &[LEFT_STICK]),
-        "pad_ly" 0..=1 => |call| direction(call, &[LEFT_STICK + VERTICAL]),
-        "pad_rx" 0..=1 => |call| direction(call, &[RIGHT_STICK]),
-        "pad_ry" 0..=1 => |call| direction(call, &[RIGHT_STICK + VERTICAL]),
-        "pad_pov_x" 0..=1 => |call| direction(call, &[HAT]),
-        "pad_pov_y" 0..=1 => |call| direction(call, &[HAT + VERTICAL]),
-        "pad_pov" 0..=1 => |call| Ok(pad(call)?.hat()),
-        "pad_axis" 0..=1 => |call| axes(call, &[0, 1, 2, 3, 4, 5]),
-        "pad_lstick" 0..=1 => |call| axes(call, &[0, 1]),
-        "pad_rstick" 0..=1 => |call| axes(call, &[2, 5]),
-        "pad_num" 0..=0 => pad_num,
-        "pads" 0..=1 => |call| pad(call).map(|pad| self::ruby().ary_from_iter((0..PAD_BUTTONS).filter(|&button| pad.is_down(button)))),
-        "keys" 0..=0 => keys,
-        "mouse_x" 0..=0 => |_| Ok(controls().input.mouse[0]),
-        "mouse_y" 0..=0 => |_| Ok(controls().input.mouse[1]),
-        "set_mouse_pos" 2..=2 => set_mouse_pos,
-        "mouse_wheel_pos" 0..=0 => |_| Ok(controls().wheel_position),
-        "mouse_wheel_pos=" 1..=1 => set_wheel,
-        "mouse_enable=" 1..=1 => |call| assign_setting(call, "mouse_enable", |settings, flag| settings.cursor_visible = flag),
-        "set_cursor" 1..=1 => |call| assign_setting(call, "the cursor", |settings, number| settings.cursor = number),
-        "set_repeat" 2..=2 => set_repeat,
-        "set_key_repeat" 3..=3 => |call| set_one_repeat(call, key(call)?),
-        "set_pad_repeat" 3..=4 => |call| set_one_repeat(call, button(call, 3)?),
-        "set_config" 2..=3 => set_config,
-        "requested_close?" 0..=0 => requested_close,
-    );
-    methods!(input.define_module("IME")?.singleton_class()?,
-        "enable=" 1..=1 => |call| assign_setting(call, "enable", |settings, flag| settings.ime = flag),
-        "enabled?" 0..=0 => |_| Ok(window().desktop.settings().ime),
-        "get_string" 0..=0 => |_| Ok(controls().input.text.clone()),
-        "push_keys" 0..=0 => |_| Ok(controls().input.typed_keys.clone()),
-        "release_keys" 0..=0 => |_| Ok(controls().input.lifted_keys.clone()),
-        "compositing?" 0..=0 => |_| Ok(!controls().input.composition.text.is_empty()),
-    );
-    methods!(ruby.define_module("DXRubyRS")?.define_module("Frame")?.singleton_class()?, "composition" 0..=0 => composition);
-    Ok(())
+        "set_repeat"(wait, interval) => set_repeat,
+        "set_key_repeat"(key, wait, interval) => set_key_repeat,
+        "set_pad_repeat"(button, wait, interval, [pad]) => set_pad_repeat,
+        "set_config"(button, key, [pad]) => set_config,
+    )?;
+    define_ime(input.define_module("IME")?.singleton_class()?)
 }

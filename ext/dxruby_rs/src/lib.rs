@@ -1,6 +1,7 @@
 //! The Ruby binding: converts arguments, marks values and maps errors. It draws nothing itself.
 
 mod accounting;
+mod constants;
 mod dev;
 mod engine;
 mod font;
@@ -9,6 +10,8 @@ mod image;
 mod input;
 mod render_target;
 mod ruby;
+mod self_test;
+mod settings;
 mod shader;
 mod snapshot;
 mod sound;
@@ -32,16 +35,21 @@ static SYSTEM_SLEEP: unsafe extern "system" fn(u32) = Sleep;
 fn init(ruby: &Ruby) -> Result<(), magnus::Error> {
     let dxruby = ruby.define_module("DXRuby")?;
     ruby::init(ruby, dxruby)?;
+    constants::init(dxruby)?;
+    settings::init(ruby)?;
+    self_test::init(ruby)?;
     engine::init(ruby)?;
     accounting::init(ruby)?;
     image::init(ruby, dxruby)?;
     font::init(ruby, dxruby)?;
     render_target::init(ruby, dxruby)?;
-    window::init(ruby, dxruby)?;
+    window::init(ruby)?;
     shader::init(ruby, dxruby)?;
     sound::init(ruby, dxruby)?;
     sprite::init(ruby, dxruby)?;
     hit_range::init(ruby)?;
     dev::init(ruby)?;
-    input::init(ruby, dxruby)
+    input::init(dxruby)?;
+    ruby::method::finish_loading();
+    Ok(())
 }

@@ -1,16 +1,16 @@
 //! A frame's input as a Hash of plain values. Recordings store these names; see `docs/command.md`.
 
-use magnus::{IntoValue, RHash, TryConvert};
+use magnus::{IntoValue, RArray, RHash, TryConvert};
 use platform::input::{Buttons, Composition, Pad, Snapshot};
 
-use crate::ruby::{Result, ruby};
+use crate::ruby::{Result, make};
 
-fn held(buttons: Buttons) -> Vec<u8> {
-    Buttons { struck: [0; 4], ..buttons }.codes().collect()
+fn held(buttons: Buttons) -> Result<RArray> {
+    make::array(Buttons { struck: [0; 4], ..buttons }.codes())
 }
 
-fn struck(buttons: Buttons) -> Vec<u8> {
-    Buttons { held: [0; 4], ..buttons }.codes().collect()
+fn struck(buttons: Buttons) -> Result<RArray> {
+    make::array(Buttons { held: [0; 4], ..buttons }.codes())
 }
 
 fn buttons(held: Vec<u8>, struck: Vec<u8>) -> Buttons {
@@ -22,31 +22,32 @@ fn buttons(held: Vec<u8>, struck: Vec<u8>) -> Buttons {
     Buttons { held, struck }
 }
 
-pub fn to_hash(input: Snapshot) -> Result<RHash> {
-    let hash = ruby().hash_new();
-    fn put(hash: RHash, name: &str, value: impl IntoValue) -> Result<()> {
-        Ok(hash.aset(name, value)?)
+pub fn to_hash(input: &Snapshot) -> Result<RHash> {
+    let hash = make::empty_hash()?;
+    fn put(hash: RHash, name: &str, value: impl IntoValue + Copy) -> Result<()> {
+        Ok(hash.aset(make::string(name)?, make::value(value)?)?)
     }
     put(hash, "active", input.active)?;
     put(hash, "close", input.close_requested)?;
-    put(hash, "keys", held(input.keys))?;
-    put(hash, "keys_struck", struck(input.keys))?;
-    put(hash, "buttons", held(input.mouse_buttons))?;
-    put(hash, "buttons_struck", struck(input.mouse_buttons))?;
-    put(hash, "mouse", input.mouse.to_vec())?;
+    put(hash, "keys", held(input.keys)?)?;
+    put(hash, "keys_struck", struck(input.keys)?)?;
+    put(hash, "buttons", held(input.mouse_buttons)?)?;
+    put(hash, "buttons_struck", struck(input.mouse_buttons)?)?;
+    put(hash, "mouse", make::array(input.mouse)?)?;
     put(hash, "wheel", input.wheel)?;
-    put(hash, "pads", input.pads.map(|pad| (pad.connected, pad.buttons, pad.axes.to_vec())).to_vec())?;
-    put(hash, "text", input.text)?;
-    put(hash, "typed", input.typed_keys)?;
-    put(hash, "lifted", input.lifted_keys)?;
-    put(hash, "composition", (input.composition.text, input.composition.cursor.to_vec()))?;
+    let pads = input.pads.iter().map(|pad| Ok((pad.connected, pad.buttons, make::array(pad.axes)?)));
+    put(hash, "pads", make::array_of_made(pads)?)?;
+    put(hash, "text", input.text.as_str())?;
+    put(hash, "typed", make::array(input.typed_keys.iter().copied())?)?;
+    put(hash, "lifted", make::array(input.lifted_keys.iter().copied())?)?;
+    put(hash, "composition", (input.composition.text.as_str(), make::array(input.composition.cursor)?))?;
     Ok(hash)
 }
 
 /// What the Hash lacks is at rest.
 pub fn from_hash(hash: RHash) -> Result<Snapshot> {
     fn get<T: TryConvert + Default>(hash: RHash, name: &str) -> Result<T> {
-        Ok(hash.lookup::<_, Option<T>>(name)?.unwrap_or_default())
+        Ok(hash.lookup::<_, Option<T>>(make::string(name)?)?.unwrap_or_default())
     }
     let pads: [(bool, u32, [f32; 6]); 2] = get(hash, "pads")?;
     let (text, cursor) = get(hash, "composition")?;

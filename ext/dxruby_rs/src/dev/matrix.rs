@@ -4,11 +4,11 @@ use std::cell::Cell;
 
 use glam::camera::lh::{proj::directx, view};
 use glam::{Mat4, Vec4};
-use magnus::{Class, DataTypeFunctions, Object, RClass, TypedData, Value};
+use magnus::{Class, DataTypeFunctions, Object, RArray, RClass, RString, TypedData, Value};
 
 use super::{decimals, require_size, vector};
 use crate::ruby::raw::{self, Array};
-use crate::ruby::{Call, Error, FromArg, Receiver, Result, methods};
+use crate::ruby::{Error, FromArg, Held, Receiver, Result, functions, make, methods};
 
 const SIZE: &str = "the size of this Matrix";
 
@@ -49,101 +49,122 @@ impl Matrix {
     }
 }
 
-fn own(call: Call) -> Result<Parts> {
-    call.receiver().map(Matrix::parts)
-}
-
-fn rows_of(call: Call) -> Result<Vec<Vec<f32>>> {
-    own(call).map(|Parts { rows, size }| (0..size).map(|row| rows.col(row).to_array()[..size].to_vec()).collect())
-}
-
-fn initialize(call: Call) -> Result<Value> {
-    let nested = call
-        .args
-        .first()
-        .and_then(|&first| Array::new(first))
-        .filter(|rows| call.args.len() == 1 && Array::new(rows.at(0)).is_some());
-    let size = nested.map_or(call.args.len(), Array::len);
+/// The rows may also come as one Array.
+fn initialize(matrix: Held<Matrix>, arguments: &[Value]) -> Result<Value> {
+    let array = if let [only] = arguments { Array::new(*only) } else { None };
+    let nested = array.filter(|rows| Array::new(rows.at(0)).is_some());
+    let size = nested.map_or(arguments.len(), Array::len);
     require_size(SIZE, size, 0..=4)?;
     let mut rows = Mat4::IDENTITY;
+    let given_row = |row: usize| nested.map_or_else(|| arguments[row], |rows| rows.at(row));
     for row in 0..size {
-        let numbers = Array::from_arg(nested.map_or_else(|| call.args[row], |rows| rows.at(row)), "each row")?;
+        let numbers = Array::from_arg(given_row(row), "each row")?;
         require_size("the length of each row", numbers.len(), size..=size)?;
         for column in 0..size {
             rows.col_mut(row)[column] = f32::from_arg(numbers.at(column), "each element")?;
         }
     }
-    call.receiver::<Matrix>()?.0.set(Parts { rows, size: if size == 0 { 4 } else { size } });
-    Ok(call.this)
+    matrix.0.set(Parts { rows, size: if size == 0 { 4 } else { size } });
+    Ok(matrix.value())
 }
 
-fn multiply(call: Call) -> Result<Matrix> {
-    let Parts { rows, size } = own(call)?;
-    let Some(right) = raw::data::<Matrix>(call.args[0]).map(Matrix::parts) else {
-        return Ok(Matrix::new(size, rows * call.get::<f32>(0, "the operand")?));
+fn initialize_copy(matrix: Held<Matrix>, original: Held<Matrix>) -> Result<Value> {
+    matrix.0.set(original.parts());
+    Ok(matrix.value())
+}
+
+fn rows_of(matrix: &Matrix) -> Vec<Vec<f32>> {
+    let Parts { rows, size } = matrix.parts();
+    (0..size).map(|row| rows.col(row).to_array()[..size].to_vec()).collect()
+}
+
+fn to_a(matrix: Held<Matrix>) -> Result<RArray> {
+    make::array(rows_of(&matrix).concat())
+}
+
+fn to_s(matrix: Held<Matrix>) -> Result<RString> {
+    let size = matrix.parts().size;
+    let rows: String = rows_of(&matrix).iter().map(|row| decimals(row)).collect();
+    make::string(&format!("size = {size},{size} {rows}"))
+}
+
+/// The operand is a Matrix or a number.
+fn multiply(matrix: Held<Matrix>, operand: Value) -> Result<Matrix> {
+    let Parts { rows, size } = matrix.parts();
+    let Some(right) = raw::data::<Matrix>(operand).map(|right| right.parts()) else {
+        return Ok(Matrix::new(size, rows * f32::from_arg(operand, "operand")?));
     };
     require_size(SIZE, right.size, size..=size)?;
     Ok(Matrix::new(size, right.rows * rows))
 }
 
-fn inverse(call: Call) -> Result<Matrix> {
-    let Parts { rows, size } = own(call)?;
+fn inverse(matrix: Held<Matrix>) -> Result<Matrix> {
+    let Parts { rows, size } = matrix.parts();
     Ok(Matrix::new(size, rows.try_inverse().ok_or_else(|| Error::dxruby("this Matrix has no inverse"))?))
 }
 
-/// `build` gets the arguments followed by ones, and how many there were.
-fn one_size_larger(call: Call, build: fn(Vec4, usize) -> Mat4) -> Result<Matrix> {
-    let (count, mut numbers) = (call.args.len(), Vec4::ONE);
-    require_size("the number of arguments", count, 1..=3)?;
-    for index in 0..count {
-        numbers[index] = call.get(index, "each argument")?;
+/// One to three numbers, followed by ones.
+fn padded(arguments: &[Value]) -> Result<Vec4> {
+    require_size("the number of arguments", arguments.len(), 1..=3)?;
+    let mut numbers = Vec4::ONE;
+    for (index, &argument) in arguments.iter().enumerate() {
+        numbers[index] = f32::from_arg(argument, "each argument")?;
     }
-    Ok(Matrix::new(count + 1, build(numbers, count)))
+    Ok(numbers)
 }
 
-fn translation(last_row: Vec4, index: usize) -> Mat4 {
+fn translation(offsets: &[Value]) -> Result<Matrix> {
+    let last_row = padded(offsets)?;
     let mut rows = Mat4::IDENTITY;
-    *rows.col_mut(index) = last_row;
-    rows
+    *rows.col_mut(offsets.len()) = last_row;
+    Ok(Matrix::new(offsets.len() + 1, rows))
 }
 
-fn rotation(call: Call, size: usize, build: fn(f32) -> Mat4) -> Result<Matrix> {
-    Ok(Matrix::new(size, build(call.get::<f32>(0, "degrees")?.to_radians())))
+fn scaling(factors: &[Value]) -> Result<Matrix> {
+    Ok(Matrix::new(factors.len() + 1, Mat4::from_diagonal(padded(factors)?)))
 }
 
-fn look_at(call: Call) -> Result<Matrix> {
-    let point = |index, name| call.get::<vector::Parts>(index, name).map(|parts| parts.components.truncate());
-    Ok(Matrix::new(4, view::look_at_mat4(point(0, "eye")?, point(1, "at")?, point(2, "up")?)))
+fn rotation(size: usize, build: fn(f32) -> Mat4, degrees: f32) -> Result<Matrix> {
+    Ok(Matrix::new(size, build(degrees.to_radians())))
 }
 
-fn projection(call: Call, build: fn([f32; 2], f32, f32) -> Mat4) -> Result<Matrix> {
-    Ok(Matrix::new(
-        4,
-        build(call.pair(0, ["the first argument", "the second argument"])?, call.get(2, "near")?, call.get(3, "far")?),
-    ))
+fn look_at(eye: vector::Parts, at: vector::Parts, up: vector::Parts) -> Result<Matrix> {
+    let [eye, at, up] = [eye, at, up].map(|point| point.components.truncate());
+    Ok(Matrix::new(4, view::look_at_mat4(eye, at, up)))
+}
+
+fn projection(width: f32, height: f32, near: f32, far: f32) -> Result<Matrix> {
+    Ok(Matrix::new(4, directx::frustum(-width / 2.0, width / 2.0, -height / 2.0, height / 2.0, near, far)))
+}
+
+fn projection_ortho(width: f32, height: f32, near: f32, far: f32) -> Result<Matrix> {
+    Ok(Matrix::new(4, directx::orthographic(-width / 2.0, width / 2.0, -height / 2.0, height / 2.0, near, far)))
+}
+
+fn projection_fov(degrees: f32, aspect: f32, near: f32, far: f32) -> Result<Matrix> {
+    Ok(Matrix::new(4, directx::perspective(degrees.to_radians(), aspect, near, far)))
 }
 
 pub fn init(class: RClass) -> Result<()> {
     class.define_alloc_func::<Matrix>();
-    methods!(class.singleton_class()?,
-        "translation" 0..=usize::MAX => |call| one_size_larger(call, translation),
-        "scaling" 0..=usize::MAX => |call| one_size_larger(call, |numbers, _| Mat4::from_diagonal(numbers)),
-        "rotation" 1..=1 => |call| rotation(call, 3, Mat4::from_rotation_z),
-        "rotation_x" 1..=1 => |call| rotation(call, 4, Mat4::from_rotation_x),
-        "rotation_y" 1..=1 => |call| rotation(call, 4, Mat4::from_rotation_y),
-        "rotation_z" 1..=1 => |call| rotation(call, 4, Mat4::from_rotation_z),
-        "look_at" 3..=3 => look_at,
-        "projection" 4..=4 => |call| projection(call, |[w, h], near, far| directx::frustum(-w / 2.0, w / 2.0, -h / 2.0, h / 2.0, near, far)),
-        "projection_ortho" 4..=4 => |call| projection(call, |[w, h], near, far| directx::orthographic(-w / 2.0, w / 2.0, -h / 2.0, h / 2.0, near, far)),
-        "projection_fov" 4..=4 => |call| projection(call, |[degrees, aspect], near, far| directx::perspective(degrees.to_radians(), aspect, near, far)),
-    );
+    functions!(class.singleton_class()?,
+        "translation"(*offsets) => translation,
+        "scaling"(*factors) => scaling,
+        "rotation"(degrees) => |degrees| rotation(3, Mat4::from_rotation_z, degrees),
+        "rotation_x"(degrees) => |degrees| rotation(4, Mat4::from_rotation_x, degrees),
+        "rotation_y"(degrees) => |degrees| rotation(4, Mat4::from_rotation_y, degrees),
+        "rotation_z"(degrees) => |degrees| rotation(4, Mat4::from_rotation_z, degrees),
+        "look_at"(eye, at, up) => look_at,
+        "projection"(width, height, near, far) => projection,
+        "projection_ortho"(width, height, near, far) => projection_ortho,
+        "projection_fov"(degrees, aspect, near, far) => projection_fov,
+    )?;
     methods!(class,
-        "initialize" 0..=usize::MAX => initialize,
-        "initialize_copy" 1..=1 => |call| Ok(call.receiver::<Matrix>()?.0.replace(Matrix::of(call.args[0], "the original")?.parts()).size),
-        "to_a" 0..=0 => |call| Ok(rows_of(call)?.concat()),
-        "to_s" 0..=0 => |call| rows_of(call).map(|rows| format!("size = {0},{0} {1}", rows.len(), rows.iter().map(|row| decimals(row)).collect::<String>())),
-        "*" 1..=1 => multiply,
-        "inverse" 0..=0 => inverse,
-    );
-    Ok(())
+        "initialize"(*rows) => initialize,
+        "initialize_copy"(original) => initialize_copy,
+        "to_a"() => to_a,
+        "to_s"() => to_s,
+        "*"(operand) => multiply,
+        "inverse"() => inverse,
+    )
 }

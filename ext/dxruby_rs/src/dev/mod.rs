@@ -3,11 +3,11 @@
 mod matrix;
 mod vector;
 
-use magnus::{IntoValue, Module, Object, RClass, Ruby, Value};
+use magnus::{Module, Object, RClass, Ruby, Value};
 
-use crate::ruby::{Call, Error, Result, methods, raw, ruby};
+use crate::ruby::{Error, Held, Result, functions, make, methods, raw, ruby};
 use crate::sprite::{Attribute, Sprite};
-use vector::Vector;
+use vector::{Parts, Vector};
 
 const POSITION: [Attribute; 3] = [Attribute::X, Attribute::Y, Attribute::Z];
 
@@ -25,33 +25,29 @@ fn decimals(numbers: &[f32]) -> String {
     format!("({})", numbers.iter().map(|number| format!("{number:.6}")).collect::<Vec<_>>().join(", "))
 }
 
-fn position(call: Call, size: usize) -> Result<Vector> {
-    let sprite = call.receiver::<Sprite>()?;
+fn position(sprite: Held<Sprite>, size: usize) -> Result<Vector> {
     Vector::collect(POSITION[..size].iter().map(|&attribute| sprite.read(attribute)))
 }
 
-fn set_position(call: Call, size: usize) -> Result<Value> {
-    let components = call.get::<vector::Parts>(0, "the position")?.components.to_array();
-    for (attribute, component) in POSITION.into_iter().zip(components).take(size) {
-        Sprite::set(call.this, attribute, component.into_value_with(&ruby()))?;
+fn set_position(sprite: Held<Sprite>, position: Parts, size: usize) -> Result<()> {
+    for (attribute, component) in POSITION.into_iter().zip(position.components.to_array()).take(size) {
+        sprite.set(attribute, make::value(component)?);
     }
-    Ok(call.args[0])
+    Ok(())
 }
 
-fn define(_: Call) -> Result<()> {
+fn define() -> Result<()> {
     let dxruby = ruby().define_module("DXRuby")?;
     vector::init(dxruby.define_class("Vector", ruby().class_object())?)?;
     matrix::init(dxruby.define_class("Matrix", ruby().class_object())?)?;
     methods!(dxruby.const_get::<_, RClass>("Sprite")?,
-        "xy" 0..=0 => |call| position(call, 2),
-        "xyz" 0..=0 => |call| position(call, 3),
-        "xy=" 1..=1 => |call| set_position(call, 2),
-        "xyz=" 1..=1 => |call| set_position(call, 3),
-    );
-    Ok(())
+        "xy"() => |sprite| position(sprite, 2),
+        "xyz"() => |sprite| position(sprite, 3),
+        "xy="(position) => |sprite, position| set_position(sprite, position, 2),
+        "xyz="(position) => |sprite, position| set_position(sprite, position, 3),
+    )
 }
 
-pub fn init(ruby: &Ruby) -> std::result::Result<(), magnus::Error> {
-    methods!(ruby.define_module("DXRubyRS")?.define_module("Dev")?.singleton_class()?, "define" 0..=0 => define);
-    Ok(())
+pub fn init(ruby: &Ruby) -> Result<()> {
+    functions!(ruby.define_module("DXRubyRS")?.define_module("Dev")?.singleton_class()?, "define"() => define)
 }

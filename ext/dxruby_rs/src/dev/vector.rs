@@ -4,12 +4,12 @@ use std::cell::Cell;
 
 use glam::{Mat4, Vec2, Vec4, Vec4Swizzles};
 use magnus::value::ReprValue;
-use magnus::{Class, DataTypeFunctions, Object, RClass, TypedData, Value};
+use magnus::{Class, DataTypeFunctions, Object, RArray, RClass, RString, TypedData, Value};
 
 use super::matrix::Matrix;
 use super::{decimals, require_size};
 use crate::ruby::raw::{self, Array};
-use crate::ruby::{Call, Error, FromArg, Receiver, Result, methods, ruby};
+use crate::ruby::{Error, FromArg, Held, Receiver, Result, functions, make, methods, ruby};
 
 const SIZE: &str = "the size of this Vector";
 
@@ -23,6 +23,7 @@ impl Receiver for Vector {
     const DESCRIPTION: &str = "a Vector";
 }
 
+/// What a Vector holds. As a parameter, it takes any Vector.
 #[derive(Clone, Copy, Default, PartialEq)]
 pub struct Parts {
     /// Zero from `size` on.
@@ -56,42 +57,42 @@ impl Vector {
         let mut parts = Parts::default();
         for number in numbers {
             require_size(SIZE, parts.size + 1, 0..=4)?;
-            (parts.components[parts.size], parts.size) = (number?, parts.size + 1);
+            parts.components[parts.size] = number?;
+            parts.size += 1;
         }
         Ok(Self(Cell::new(parts)))
     }
 }
 
-fn own(call: Call) -> Result<Parts> {
-    Parts::from_arg(call.this, "the receiver")
+fn numbers(values: impl Iterator<Item = Value>) -> Result<Parts> {
+    Ok(Vector::collect(values.map(|value| f32::from_arg(value, "each component")))?.0.get())
 }
 
-fn numbers(values: impl Iterator<Item = Value>) -> Result<Vector> {
-    Vector::collect(values.map(|value| f32::from_arg(value, "each component")))
-}
-
-fn initialize(call: Call) -> Result<Value> {
-    let vector = match call.args.first().and_then(|&first| Array::new(first)).filter(|_| call.args.len() == 1) {
-        Some(array) => require_size(SIZE, array.len(), 1..=4).and_then(|()| numbers(array.iter())),
-        None => numbers(call.args.iter().copied()),
+/// The components may also come as one Array.
+fn initialize(vector: Held<Vector>, components: &[Value]) -> Result<Value> {
+    let array = if let [only] = components { Array::new(*only) } else { None };
+    let parts = match array {
+        Some(array) => require_size(SIZE, array.len(), 1..=4).and_then(|()| numbers(array.iter()))?,
+        None => numbers(components.iter().copied())?,
     };
-    call.receiver::<Vector>()?.0.set(vector?.0.get());
-    Ok(call.this)
+    set(vector, parts)
 }
 
-/// Components that the other Vector lacks stay as they are.
-fn combine(call: Call, operator: fn(Vec4, Vec4) -> Vec4) -> Result<Vector> {
-    let left = own(call)?;
-    Ok(left.with(match raw::data::<Vector>(call.args[0]).map(|right| right.0.get()) {
+fn set(vector: Held<Vector>, parts: Parts) -> Result<Value> {
+    vector.0.set(parts);
+    Ok(vector.value())
+}
+
+/// The operand is a Vector or a number. Components that it lacks stay as they are.
+fn combine(left: Parts, operand: Value, operator: fn(Vec4, Vec4) -> Vec4) -> Result<Vector> {
+    Ok(left.with(match raw::data::<Vector>(operand).map(|right| right.0.get()) {
         Some(right) => Vec4::select(right.used(), operator(left.components, right.components), left.components),
-        None => operator(left.components, Vec4::splat(call.get(0, "the operand")?)),
+        None => operator(left.components, Vec4::splat(f32::from_arg(operand, "operand")?)),
     }))
 }
 
-fn multiply(call: Call) -> Result<Vector> {
-    let operand = call.args[0];
-    if let Some(matrix) = raw::data::<Matrix>(operand).map(Matrix::parts) {
-        let mut row = own(call)?;
+fn multiply(mut row: Parts, operand: Value) -> Result<Vector> {
+    if let Some(matrix) = raw::data::<Matrix>(operand).map(|matrix| matrix.parts()) {
         require_size(SIZE, row.size, matrix.size - 1..=matrix.size)?;
         if row.size < matrix.size {
             row.components[row.size] = 1.0;
@@ -101,68 +102,90 @@ fn multiply(call: Call) -> Result<Vector> {
     if raw::data::<Vector>(operand).is_none() && !operand.is_kind_of(ruby().class_numeric()) {
         return Err(Error::dxruby("a Vector can be multiplied by a number, a Vector or a Matrix"));
     }
-    combine(call, |left, right| left * right)
+    combine(row, operand, |left, right| left * right)
 }
 
-fn translate(call: Call) -> Result<Vector> {
-    let (parts, offsets) = (own(call)?, numbers(call.args.iter().copied())?.0.get());
-    Ok(parts.with(parts.components + offsets.components))
+/// An offset that may be left out, but not be nil.
+struct Offset(f32);
+
+impl FromArg for Offset {
+    fn from_arg(value: Value, name: &str) -> Result<Self> {
+        f32::from_arg(value, name).map(Self)
+    }
+
+    fn omitted(_: &str) -> Result<Self> {
+        Ok(Self(0.0))
+    }
 }
 
-fn rotate(call: Call) -> Result<Vector> {
-    let (parts, centre) = (own(call)?, call.get::<Option<Parts>>(1, "the centre")?);
-    [Some(parts), centre].into_iter().flatten().try_for_each(|vector| require_size(SIZE, vector.size, 2..=3))?;
-    let (turn, centre) =
-        (Vec2::from_angle(call.get::<f32>(0, "degrees")?.to_radians()), centre.unwrap_or_default().components.xy());
-    Ok(parts.with(parts.components.with_xy(turn.rotate(parts.components.xy() - centre) + centre)))
+fn translate(vector: Parts, x: Offset, y: Offset, z: Offset, w: Offset) -> Result<Vector> {
+    Ok(vector.with(vector.components + Vec4::new(x.0, y.0, z.0, w.0)))
 }
 
-fn rotate_around(call: Call, rotation: fn(f32) -> Mat4) -> Result<Vector> {
-    let parts = own(call)?;
-    require_size(SIZE, parts.size, 3..=4)?;
-    Ok(parts.with(rotation(call.get::<f32>(0, "degrees")?.to_radians()) * parts.components))
+fn rotate(vector: Parts, degrees: f32, centre: Option<Parts>) -> Result<Vector> {
+    [Some(vector), centre].into_iter().flatten().try_for_each(|parts| require_size(SIZE, parts.size, 2..=3))?;
+    let centre = centre.unwrap_or_default().components.xy();
+    let turned = Vec2::from_angle(degrees.to_radians()).rotate(vector.components.xy() - centre) + centre;
+    Ok(vector.with(vector.components.with_xy(turned)))
 }
 
-fn between<R>(call: Call, measure: fn(Vec4, Vec4) -> R) -> Result<R> {
-    call.pair::<Parts>(0, ["the first Vector", "the second Vector"]).map(|[a, b]| measure(a.components, b.components))
+fn rotate_by(vector: Parts, rotation: fn(f32) -> Mat4, degrees: f32) -> Result<Vector> {
+    require_size(SIZE, vector.size, 3..=4)?;
+    Ok(vector.with(rotation(degrees.to_radians()) * vector.components))
 }
 
-fn to_a(call: Call) -> Result<Vec<f32>> {
-    own(call).map(|parts| parts.components.to_array()[..parts.size].to_vec())
+fn angle_to(vector: Parts, point: Parts) -> Result<f32> {
+    Ok((point.components - vector.components).xy().to_angle().to_degrees())
+}
+
+fn cross_product(first: Parts, second: Parts) -> Result<Vector> {
+    let components = first.components.xyz().cross(second.components.xyz()).extend(0.0);
+    Ok(Vector(Cell::new(Parts { components, size: 3 })))
+}
+
+fn equals(vector: Parts, other: Value) -> Result<bool> {
+    Ok(raw::data::<Vector>(other).is_some_and(|other| other.0.get() == vector))
+}
+
+fn to_a(vector: Parts) -> Result<RArray> {
+    make::array(vector.components.to_array().into_iter().take(vector.size))
+}
+
+fn to_s(vector: Parts) -> Result<RString> {
+    make::string(&format!("size = {} {}", vector.size, decimals(&vector.components.to_array()[..vector.size])))
 }
 
 pub fn init(class: RClass) -> Result<()> {
     class.define_alloc_func::<Vector>();
-    methods!(class.singleton_class()?,
-        "distance" 2..=2 => |call| between(call, Vec4::distance),
-        "dot_product" 2..=2 => |call| between(call, Vec4::dot),
-        "cross_product" 2..=2 => |call| between(call, |a, b| Parts { components: a.xyz().cross(b.xyz()).extend(0.0), size: 3 }.resized(3)),
-    );
+    functions!(class.singleton_class()?,
+        "distance"(first, second) => |first: Parts, second: Parts| Ok(first.components.distance(second.components)),
+        "dot_product"(first, second) => |first: Parts, second: Parts| Ok(first.components.dot(second.components)),
+        "cross_product"(first, second) => cross_product,
+    )?;
     methods!(class,
-        "initialize" 0..=usize::MAX => initialize,
-        "initialize_copy" 1..=1 => |call| Ok(call.receiver::<Vector>()?.0.replace(call.get(0, "the original")?).size),
-        "x" 0..=0 => |call| Ok(own(call)?.components.x),
-        "y" 0..=0 => |call| Ok(own(call)?.components.y),
-        "z" 0..=0 => |call| Ok(own(call)?.components.z),
-        "w" 0..=0 => |call| Ok(own(call)?.components.w),
-        "xy" 0..=0 => |call| Ok(own(call)?.resized(2)),
-        "xyz" 0..=0 => |call| Ok(own(call)?.resized(3)),
-        "size" 0..=0 => |call| Ok(own(call)?.size as f64),
-        "to_a" 0..=0 => to_a,
-        "to_s" 0..=0 => |call| to_a(call).map(|numbers| format!("size = {} {}", numbers.len(), decimals(&numbers))),
-        "==" 1..=1 => |call| Ok(raw::data::<Vector>(call.args[0]).map(|other| other.0.get()) == Some(own(call)?)),
-        "+" 1..=1 => |call| combine(call, |left, right| left + right),
-        "-" 1..=1 => |call| combine(call, |left, right| left - right),
-        "/" 1..=1 => |call| combine(call, |left, right| left / right),
-        "*" 1..=1 => multiply,
-        "-@" 0..=0 => |call| own(call).map(|parts| parts.with(-parts.components)),
-        "translate" 0..=4 => translate,
-        "normalize" 0..=0 => |call| own(call).map(|parts| parts.with(parts.components.normalize_or_zero())),
-        "angle_to" 1..=1 => |call| Ok((call.get::<Parts>(0, "the point")?.components - own(call)?.components).xy().to_angle().to_degrees()),
-        "rotate" 1..=2 => rotate,
-        "rotate_x" 1..=1 => |call| rotate_around(call, Mat4::from_rotation_x),
-        "rotate_y" 1..=1 => |call| rotate_around(call, Mat4::from_rotation_y),
-        "rotate_z" 1..=1 => |call| rotate_around(call, Mat4::from_rotation_z),
-    );
-    Ok(())
+        "initialize"(*components) => initialize,
+        "initialize_copy"(original) => set,
+        "x"() => |vector: Parts| Ok(vector.components.x),
+        "y"() => |vector: Parts| Ok(vector.components.y),
+        "z"() => |vector: Parts| Ok(vector.components.z),
+        "w"() => |vector: Parts| Ok(vector.components.w),
+        "xy"() => |vector: Parts| Ok(vector.resized(2)),
+        "xyz"() => |vector: Parts| Ok(vector.resized(3)),
+        "size"() => |vector: Parts| Ok(vector.size as f64),
+        "to_a"() => to_a,
+        "to_s"() => to_s,
+        "=="(other) => equals,
+        "+"(operand) => |vector, operand| combine(vector, operand, |left, right| left + right),
+        "-"(operand) => |vector, operand| combine(vector, operand, |left, right| left - right),
+        "/"(operand) => |vector, operand| combine(vector, operand, |left, right| left / right),
+        "*"(operand) => multiply,
+        "-@"() => |vector: Parts| Ok(vector.with(-vector.components)),
+        "translate"([x, y, z, w]) => translate,
+        "normalize"() => |vector: Parts| Ok(vector.with(vector.components.normalize_or_zero())),
+        "angle_to"(point) => angle_to,
+        "rotate"(degrees, [center]) => rotate,
+        "rotate_x"(degrees) => |vector, degrees| rotate_by(vector, Mat4::from_rotation_x, degrees),
+        "rotate_y"(degrees) => |vector, degrees| rotate_by(vector, Mat4::from_rotation_y, degrees),
+        "rotate_z"(degrees) => |vector, degrees| rotate_by(vector, Mat4::from_rotation_z, degrees),
+    )
 }

@@ -9,7 +9,6 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use collision::{Bounds, overlapping_pairs};
 use magnus::Value;
-use magnus::value::LazyId;
 use memory::with_arena;
 
 use super::{CHANGES, HitRange};
@@ -100,11 +99,9 @@ impl Check<'_> {
 }
 
 pub fn check(call: Call) -> Result<bool> {
-    static SHOT: LazyId = LazyId::new("shot");
-    static HIT: LazyId = LazyId::new("hit");
     let within = raw::same(call.args[0], call.args[1]) && Array::new(call.args[0]).is_some();
-    let hit = Callback::new(None, &HIT)?;
-    let shot = if within { hit } else { Callback::new(None, &SHOT)? };
+    let hit = Callback::hit();
+    let shot = if within { hit } else { Callback::shot() };
     Rooted::with(|ranges| {
         let offence = gather(call.args[0], ranges)?;
         let defence = if within { offence.clone() } else { gather(call.args[1], ranges)? };

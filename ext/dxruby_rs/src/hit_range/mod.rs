@@ -11,7 +11,7 @@ use magnus::rb_sys::AsRawValue;
 use magnus::{Class, DataTypeFunctions, Module, Object, RArray, Ruby, TypedData, Value, gc};
 use memory::{Category, Charge, Place};
 
-use crate::ruby::{Call, Error, FromArg, Receiver, Result, methods, raw, ruby};
+use crate::ruby::{Call, Error, FromArg, Receiver, Result, make, methods, raw, ruby};
 
 /// Counts the times that any range has moved or changed shape, so that a check can tell when a callback has.
 static CHANGES: AtomicU64 = AtomicU64::new(0);
@@ -124,23 +124,22 @@ fn delete(call: Call) -> Result<Value> {
     Ok(call.this)
 }
 
-fn numbers_of(figure: Figure) -> RArray {
-    ruby().ary_from_iter(figure.numbers())
+fn numbers_of(figure: Figure) -> Result<RArray> {
+    make::array(figure.numbers())
 }
 
-pub fn init(ruby: &Ruby) -> std::result::Result<(), magnus::Error> {
+pub fn init(ruby: &Ruby) -> Result<()> {
     let class = ruby.define_module("DXRubyRS")?.define_class("HitRange", ruby.class_object())?;
     class.define_alloc_func::<HitRange>();
-    methods!(class.singleton_class()?, "check" 2..=2 => checking::check);
+    methods!(class.singleton_class()?, "check" 2..=2 => checking::check)?;
     methods!(class,
         "initialize" 3..=7 => initialize,
         "initialize_copy" 1..=1 => initialize_copy,
         "set" 2..=2 => set,
         "reshape" 2..=6 => reshape,
-        "shape" 0..=0 => |call| Ok(numbers_of(call.receiver::<HitRange>()?.figure.get())),
+        "shape" 0..=0 => |call| numbers_of(call.receiver::<HitRange>()?.figure.get()),
         "delete" 0..=0 => delete,
-        "getHitRange" 0..=0 => |call| Ok(numbers_of(call.receiver::<HitRange>()?.placed())),
+        "getHitRange" 0..=0 => |call| numbers_of(call.receiver::<HitRange>()?.placed()),
         "notifyObject" 0..=0 => |call| Ok(call.receiver::<HitRange>()?.owner.get()),
-    );
-    Ok(())
+    )
 }

@@ -2,7 +2,7 @@
 
 use graphics::image::{Point, Transfer, View, ViewMut};
 use graphics::{Color, Rect};
-use magnus::{IntoValue, RArray, RClass, Value};
+use magnus::{IntoValue, RClass, Value};
 
 use super::{Image, with_rest};
 use crate::engine::graphics;
@@ -10,11 +10,10 @@ use crate::ruby::{Call, Channels, Error, Receiver, Result, methods, raw, ruby};
 
 const XY: [&str; 2] = ["x", "y"];
 
-fn get_pixel(call: Call) -> Result<RArray> {
+fn get_pixel(call: Call) -> Result<(u8, u8, u8, u8)> {
     let [x, y] = call.pair(0, XY)?;
     let color = call.receiver::<Image>()?.read(|image| image.get(x, y))?;
-    Ok(ruby()
-        .ary_new_from_values(&color.unwrap_or(Color::CLEAR).argb().map(|channel| channel.into_value_with(&ruby()))))
+    Ok(color.unwrap_or(Color::CLEAR).argb().into())
 }
 
 fn set_pixel(call: Call) -> Result<Value> {
@@ -72,7 +71,7 @@ fn transfer(call: Call, apply: impl FnOnce(ViewMut, View)) -> Result<Value> {
     Ok(call.this)
 }
 
-pub fn init(class: RClass) {
+pub fn init(class: RClass) -> Result<()> {
     methods!(class,
         "[]" 2..=2 => get_pixel,
         "[]=" 3..=3 => set_pixel,
@@ -89,5 +88,5 @@ pub fn init(class: RClass) {
         "circle_fill" 4..=4 => |call| circle(call, |image, centre, radius, color| image.fill_circle(centre, radius, color)),
         "copy_rect" 3..=7 => |call| transfer(call, |mut to, from| to.copy_from(from)),
         "draw" 3..=7 => |call| transfer(call, |mut to, from| to.blend_from(from)),
-    );
+    )
 }

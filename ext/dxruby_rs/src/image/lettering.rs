@@ -3,7 +3,6 @@
 use graphics::Color;
 use graphics::image::{Edge, Lettering, Shadow};
 use graphics::text::Font;
-use magnus::typed_data::Obj;
 use magnus::{RClass, Value};
 
 use super::Image;
@@ -34,7 +33,7 @@ pub fn lettering(options: &Options, height: i32) -> Result<Lettering> {
     })
 }
 
-fn effect_image_font(call: Call) -> Result<Obj<Image>> {
+fn effect_image_font(call: Call) -> Result<Value> {
     let image = call.receiver::<Image>()?;
     let lettering = lettering(&call.get(0, "options")?, image.size()?.height.into())?;
     Image::wrap(image.read(|glyph| lettering.apply_to(glyph))??)
@@ -62,10 +61,10 @@ fn draw_font_ex(call: Call) -> Result<Value> {
     write(call, |font| Ok((lettering(&options, font.size)?, is_smooth(&options))))
 }
 
-pub fn init(class: RClass) {
+pub fn init(class: RClass) -> Result<()> {
     methods!(class,
         "effect_image_font" 0..=1 => effect_image_font,
         "draw_font" 4..=5 => draw_font,
         "draw_font_ex" 4..=5 => draw_font_ex,
-    );
+    )
 }

@@ -9,14 +9,13 @@ use std::cell::Ref;
 
 use graphics::image::{Bitmap, View, ViewMut};
 use graphics::{Color, Rect, Size, Source};
-use magnus::typed_data::Obj;
 use magnus::value::Lazy;
 use magnus::{Class, DataTypeFunctions, Module, Object, RArray, RModule, Ruby, TypedData, Value};
 
 use crate::accounting::admit;
 use crate::engine::graphics;
 use crate::ruby::raw::Array;
-use crate::ruby::{Call, Channels, Error, FromArg, GvlCell, Receiver, Result, methods, ruby};
+use crate::ruby::{Call, Channels, Error, FromArg, GvlCell, Receiver, Result, make, methods, ruby};
 
 /// DXRuby's limit for `Image.new`. Loaded images may be larger.
 const MAX_NEW_SIDE: u32 = 8192;
@@ -30,7 +29,8 @@ pub struct Image {
 
 impl DataTypeFunctions for Image {
     fn size(&self) -> usize {
-        size_of::<Self>() + self.source.borrow().as_ref().map_or(0, |source| source.size().area() * size_of::<Color>())
+        let pixels = self.source.measure(|source| source.as_ref().map_or(0, |source| source.size().area()));
+        size_of::<Self>() + pixels * size_of::<Color>()
     }
 }
 
@@ -39,13 +39,13 @@ impl Receiver for Image {
 }
 
 impl Image {
-    pub fn wrap(pixels: Bitmap) -> Result<Obj<Self>> {
+    pub fn wrap(pixels: Bitmap) -> Result<Value> {
         let source = graphics().create_image(pixels);
-        admit(Self::wrap_source(source), 0)
+        admit(Self::wrap_source(source)?, 0)
     }
 
-    fn wrap_source(source: Source) -> Obj<Self> {
-        ruby().obj_wrap(Self { source: GvlCell::new(Some(source)) })
+    fn wrap_source(source: Source) -> Result<Value> {
+        Ok(make::object(Self { source: GvlCell::new(Some(source)) })?.value())
     }
 
     #[inline(always)]
@@ -89,7 +89,7 @@ fn initialize_copy(call: Call) -> Result<Value> {
     Image::start_with(call, Image::of(call.args[0], "the original")?.copy()?)
 }
 
-fn create_from_array(call: Call) -> Result<Obj<Image>> {
+fn create_from_array(call: Call) -> Result<Value> {
     let ([width, height], data) = (call.pair::<i32>(0, ["width", "height"])?, call.get::<Array>(2, "data")?);
     let size = Size::checked(width, height)?;
     if data.len() < size.area() * 4 {
@@ -111,7 +111,7 @@ fn dispose(call: Call) -> Result<Value> {
     Ok(call.this)
 }
 
-static DELAYED: Lazy<RArray> = Lazy::new(Ruby::ary_new);
+static DELAYED: Lazy<RArray> = Lazy::new(|_| make::empty_array().ok().expect("made on loading"));
 
 fn delayed_dispose(call: Call) -> Result<Value> {
     call.receiver::<Image>()?.size()?;
@@ -149,7 +149,7 @@ fn with_rest(origin: [i32; 2], [width, height]: [Option<i32>; 2], image: Size) -
     [x, y, width.map_or(i64::from(image.width) - x, i64::from), height.map_or(i64::from(image.height) - y, i64::from)]
 }
 
-fn slice(call: Call) -> Result<Obj<Image>> {
+fn slice(call: Call) -> Result<Value> {
     let crop = Crop::from_args(call, 0)?;
     Image::wrap(call.receiver::<Image>()?.read(|image| crop.apply(image))??)
 }
@@ -159,31 +159,32 @@ fn tiles(call: Call, first: usize, sheet: impl FnOnce() -> Result<Bitmap>) -> Re
     let [columns, rows] = call.pair(first, ["the number of columns", "the number of rows"])?;
     let (shared, sheet) = (call.get_or(first + 2, "share", true)?, sheet()?);
     let sources = graphics().create_tiles(sheet, columns, rows, shared)?;
-    let images = ruby().ary_from_iter(sources.into_iter().map(Image::wrap_source));
+    let images = make::array_of_made(sources.into_iter().map(Image::wrap_source))?;
     admit(images, 0)
 }
 
-fn changed_copy(call: Call, change: impl FnOnce(&mut ViewMut)) -> Result<Obj<Image>> {
+fn changed_copy(call: Call, change: impl FnOnce(&mut ViewMut)) -> Result<Value> {
     let mut copy = call.receiver::<Image>()?.copy()?;
     change(&mut copy.view_mut());
     Image::wrap(copy)
 }
 
-fn flush(call: Call) -> Result<Obj<Image>> {
+fn flush(call: Call) -> Result<Value> {
     let Channels { color, has_alpha } = call.get(0, "color")?;
     changed_copy(call, |image| image.flush(color, !has_alpha))
 }
 
-fn change_hls(call: Call) -> Result<Obj<Image>> {
+fn change_hls(call: Call) -> Result<Value> {
     let (hue, luminance, saturation) =
         (call.get(0, "hue")?, call.get_or(1, "luminance", 0)?, call.get_or(2, "saturation", 0)?);
     changed_copy(call, |image| image.change_hls(hue, luminance, saturation))
 }
 
-pub fn init(ruby: &Ruby, dxruby: RModule) -> std::result::Result<(), magnus::Error> {
+pub fn init(ruby: &Ruby, dxruby: RModule) -> Result<()> {
     let class = dxruby.define_class("Image", ruby.class_object())?;
     class.define_alloc_func::<Image>();
-    methods!(class.singleton_class()?, "create_from_array" 3..=3 => create_from_array);
+    Lazy::force(&DELAYED, ruby);
+    methods!(class.singleton_class()?, "create_from_array" 3..=3 => create_from_array)?;
     methods!(class,
         "initialize" 2..=3 => initialize,
         "initialize_copy" 1..=1 => initialize_copy,
@@ -196,9 +197,9 @@ pub fn init(ruby: &Ruby, dxruby: RModule) -> std::result::Result<(), magnus::Err
         "slice_tiles" 2..=3 => |call| tiles(call, 0, || call.receiver::<Image>()?.copy()),
         "flush" 1..=1 => flush,
         "change_hls" 1..=3 => change_hls,
-    );
-    editing::init(class);
-    lettering::init(class);
+    )?;
+    editing::init(class)?;
+    lettering::init(class)?;
     files::init(class)?;
     noise::init(class)
 }

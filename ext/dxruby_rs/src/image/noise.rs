@@ -4,7 +4,7 @@ use graphics::image::Noise;
 use magnus::{Object, RClass};
 
 use crate::ruby::raw::Array;
-use crate::ruby::{Call, FromArg, GvlCell, Result, methods};
+use crate::ruby::{Call, FromArg, GvlCell, Result, calls, methods};
 
 /// The frequency of a later octave no longer fits a Float.
 const MAX_OCTAVES: i64 = 1000;
@@ -45,19 +45,19 @@ fn custom_perlin_noise(call: Call) -> Result<f64> {
 fn perlin_seed(call: Call) -> Result<()> {
     // Programs pass a `hash`, which has 32 bits on Windows and more elsewhere.
     let seed = match magnus::Integer::from_value(call.args[0]) {
-        Some(whole) => magnus::value::ReprValue::funcall::<_, _, u32>(whole, "&", (u32::MAX,))? as i32,
+        Some(whole) => calls::low_32_bits(whole)? as i32,
         None => call.get(0, "seed")?,
     };
     NOISE.replace(Noise::seeded(seed));
     Ok(())
 }
 
-pub fn init(class: RClass) -> std::result::Result<(), magnus::Error> {
+pub fn init(class: RClass) -> Result<()> {
     methods!(class.singleton_class()?,
         "perlin_noise" 3..=6 => |call| mean(call, periods(call, 3)?, [(1.0, 1.0)]),
         "octave_perlin_noise" 5..=8 => octave_perlin_noise,
         "custom_perlin_noise" 4..=7 => custom_perlin_noise,
         "perlin_seed" 1..=1 => perlin_seed,
-    );
+    )?;
     Ok(())
 }

@@ -10,36 +10,35 @@ use magnus::{RClass, Value};
 
 use super::{Pending, RenderTarget, bulk, text, tile_map};
 use crate::image::Image;
-use crate::ruby::{Call, Channels, Error, FromArg, Key, Options, Result, methods, raw};
+use crate::ruby::{Call, Channels, Error, FromArg, Held, Key, Options, Result, methods, raw};
 use crate::shader::Usable;
 
 const XY: [&str; 2] = ["x", "y"];
 
 /// What can be drawn. As an argument, a RenderTarget is first brought up to date.
-#[derive(Clone, Copy)]
-pub enum Picture<'a> {
-    Image(Value, &'a Image),
-    Target(Value, &'a RenderTarget),
+pub enum Picture {
+    Image(Held<Image>),
+    Target(Held<RenderTarget>),
 }
 
-impl FromArg for Picture<'_> {
+impl FromArg for Picture {
     #[inline(always)]
     fn from_arg(value: Value, name: &str) -> Result<Self> {
         let picture = Self::named(value, name)?;
-        if let Self::Target(_, target) = picture {
+        if let Self::Target(target) = &picture {
             target.update_if_needed()?;
         }
         Ok(picture)
     }
 }
 
-impl<'a> Picture<'a> {
+impl Picture {
     /// Updates nothing, and so runs no Ruby code.
     #[inline(always)]
     pub fn as_it_is(value: Value) -> Option<Self> {
         match raw::data(value) {
-            Some(image) => Some(Self::Image(value, image)),
-            None => Some(Self::Target(value, raw::data(value)?)),
+            Some(image) => Some(Self::Image(image)),
+            None => Some(Self::Target(raw::data(value)?)),
         }
     }
 
@@ -50,15 +49,15 @@ impl<'a> Picture<'a> {
     }
 
     #[inline(always)]
-    pub fn source(self) -> Result<(Value, Ref<'a, Source>)> {
+    pub fn source(&self) -> Result<(Value, Ref<'_, Source>)> {
         match self {
-            Self::Image(value, image) => Ok((value, image.source()?)),
-            Self::Target(value, target) => Ok((value, target.source()?)),
+            Self::Image(image) => Ok((image.value(), image.source()?)),
+            Self::Target(target) => Ok((target.value(), target.source()?)),
         }
     }
 
     #[inline(always)]
-    pub fn size(self) -> Result<Size> {
+    pub fn size(&self) -> Result<Size> {
         Ok(self.source()?.1.size())
     }
 }
@@ -161,11 +160,12 @@ fn draw_plain(call: Call, paint: Paint, z_index: usize) -> Result<Value> {
 #[inline(always)]
 fn draw_plain_quickly(call: Call, paint: Paint, z_index: usize) -> Option<()> {
     let (target, image) =
-        (raw::data(call.this).or_else(RenderTarget::screen_if_made)?, raw::data::<Image>(call.args[2])?);
+        (call.receiver_if_any().or_else(|| RenderTarget::screen_if_made())?, raw::data::<Image>(call.args[2])?);
     let at = target.less_origin([raw::immediate_int(call.args[0])?, raw::immediate_int(call.args[1])?]);
     let z = call.args.get(z_index).map_or(Some(0.0), |&z| raw::immediate_number(z))? as f32;
     let source = image.source.try_borrow().ok()?;
-    target.pending.try_borrow_mut().ok()?.queue.image_again(at, source.as_ref()?, paint, z)
+    let mut pending = target.pending.try_borrow_mut().ok()?;
+    pending.queue.image_again(at, source.as_ref()?, paint, z)
 }
 
 #[cold]
@@ -244,7 +244,7 @@ fn draw_between(call: Call, shape: impl FnOnce(Point) -> Shape) -> Result<Value>
     draw_shape(call, 4, |target, _| Ok(shape(target.less_origin(call.pair(2, ["x2", "y2"])?))))
 }
 
-pub fn init(owner: RClass) {
+pub fn init(owner: RClass) -> Result<()> {
     methods!(owner,
         "draw" 3..=4 => |call| draw_plain(call, Paint::PLAIN, 3),
         "draw_alpha" 4..=5 => |call| draw_plain(call, Paint::new(call.get(3, "alpha")?, Blend::Alpha), 4),
@@ -265,5 +265,5 @@ pub fn init(owner: RClass) {
         "draw_box_fill" 5..=6 => |call| draw_between(call, |to| Shape::FilledBox { to }),
         "draw_circle" 4..=5 => |call| draw_shape(call, 3, |_, _| Ok(Shape::Circle { radius: call.get(2, "radius")? })),
         "draw_circle_fill" 4..=5 => |call| draw_shape(call, 3, |_, _| Ok(Shape::FilledCircle { radius: call.get(2, "radius")? })),
-    );
+    )
 }

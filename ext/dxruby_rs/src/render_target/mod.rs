@@ -17,14 +17,12 @@ use magnus::value::Opaque;
 use magnus::{Class, DataTypeFunctions, Module, RArray, RClass, RModule, Ruby, TypedData, Value, gc};
 
 use crate::accounting::admit;
+use crate::constants::{TEXF_LINEAR, TEXF_POINT};
 use crate::engine::{graphics, surviving_loss};
-use crate::ruby::{Call, Error, FromArg, GvlCell, Receiver, Result, methods, raw, ruby};
+use crate::ruby::{Call, Error, FromArg, GvlCell, Receiver, Result, make, methods, ruby};
 pub use drawing::{Picture, Placement};
 use pending::Pending;
 pub use regeneration::regenerate_all;
-
-const TEXF_POINT: i32 = 1;
-const TEXF_LINEAR: i32 = 2;
 
 /// Not write-barrier protected, so that `draw` needs no barrier.
 #[derive(Default, TypedData)]
@@ -62,13 +60,13 @@ impl Settings {
 
 impl DataTypeFunctions for RenderTarget {
     fn mark(&self, marker: &gc::Marker) {
-        self.pending.borrow().mark(marker);
+        self.pending.for_marking(marker).mark(marker);
         self.regenerate_proc.get().into_iter().for_each(|callable| marker.mark(callable));
     }
 
     fn size(&self) -> usize {
-        let pixels = self.source.borrow().as_ref().map_or(0, |source| source.size().area());
-        size_of::<Self>() + pixels * size_of::<Color>() + self.pending.borrow().queue.bytes()
+        let pixels = self.source.measure(|source| source.as_ref().map_or(0, |source| source.size().area()));
+        size_of::<Self>() + pixels * size_of::<Color>() + self.pending.measure(|pending| pending.queue.bytes())
     }
 }
 
@@ -80,7 +78,7 @@ impl RenderTarget {
     /// The target that a method was called on. `Window`, which shares these methods, stands for the screen.
     #[inline(always)]
     fn called(call: Call<'_>) -> &Self {
-        raw::data(call.this).unwrap_or_else(|| Self::screen())
+        call.receiver_if_any().unwrap_or_else(|| Self::screen())
     }
 
     #[inline(always)]
@@ -174,7 +172,7 @@ fn assign_filter(call: Call, index: usize) -> Result<Value> {
 }
 
 fn bgcolor(call: Call) -> Result<RArray> {
-    Ok(ruby().ary_from_iter(setting(call, |settings| settings.bgcolor.argb())?))
+    make::array(setting(call, |settings| settings.bgcolor.argb())?)
 }
 
 fn on_queue(call: Call, change: impl FnOnce(&mut Pending)) -> Result<Value> {
@@ -183,8 +181,8 @@ fn on_queue(call: Call, change: impl FnOnce(&mut Pending)) -> Result<Value> {
 }
 
 /// What `RenderTarget` and `Window` have in common.
-pub fn define_drawing(owner: RClass) {
-    drawing::init(owner);
+pub fn define_drawing(owner: RClass) -> Result<()> {
+    drawing::init(owner)?;
     methods!(owner,
         "ox" 0..=0 => |call| setting(call, |settings| settings.origin[0]),
         "oy" 0..=0 => |call| setting(call, |settings| settings.origin[1]),
@@ -194,10 +192,10 @@ pub fn define_drawing(owner: RClass) {
         "mag_filter" 0..=0 => |call| setting(call, |settings| settings.filters[1]),
         "min_filter=" 1..=1 => |call| assign_filter(call, 0),
         "mag_filter=" 1..=1 => |call| assign_filter(call, 1),
-    );
+    )
 }
 
-pub fn init(ruby: &Ruby, dxruby: RModule) -> std::result::Result<(), magnus::Error> {
+pub fn init(ruby: &Ruby, dxruby: RModule) -> Result<()> {
     let class = dxruby.define_class("RenderTarget", ruby.class_object())?;
     class.define_alloc_func::<RenderTarget>();
     methods!(class,
@@ -212,9 +210,10 @@ pub fn init(ruby: &Ruby, dxruby: RModule) -> std::result::Result<(), magnus::Err
         "bgcolor=" 1..=1 => |call| assign(call, "bgcolor", |settings| &mut settings.bgcolor),
         "decide" 0..=0 => |call| on_queue(call, Pending::decide),
         "discard" 0..=0 => |call| on_queue(call, Pending::discard),
-    );
-    define_drawing(class);
-    updating::init(class);
-    regeneration::init(class);
+    )?;
+    screen::init()?;
+    define_drawing(class)?;
+    updating::init(class)?;
+    regeneration::init(class)?;
     Ok(())
 }

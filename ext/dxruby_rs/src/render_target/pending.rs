@@ -41,7 +41,7 @@ impl Pending {
         };
         self.queue.shaded(at, source, transform, self.shader_starts.len(), placement.paint, placement.z)?;
         self.shader_starts.push(self.shader_values.len());
-        self.shader_values.extend_from_slice(&shader.values());
+        shader.copy_values(&mut self.shader_values);
         Ok(())
     }
 

@@ -1,18 +1,18 @@
 //! `regenerate_proc`: a script's own way to restore a picture after a device loss.
 
 use magnus::value::{Lazy, ReprValue};
-use magnus::{RArray, RClass, Value};
+use magnus::{RClass, Value};
 
 use super::RenderTarget;
 use crate::ruby::raw::Array;
-use crate::ruby::{Call, Error, Receiver, Result, methods, ruby};
+use crate::ruby::{Call, Error, Receiver, Result, calls, make, methods, ruby};
 
 /// The targets that have been given a proc, held weakly.
-static WATCHED: Lazy<Value> = Lazy::new(|ruby| ruby.eval("::ObjectSpace::WeakMap.new").expect("WeakMap is built in"));
+static WATCHED: Lazy<Value> = Lazy::new(|_| calls::new_weak_set().ok().expect("WeakMap is built in"));
 
 pub fn assign(target: Value, callable: Option<Value>) -> Result<()> {
     if callable.is_some() {
-        ruby().get_inner(&WATCHED).funcall::<_, _, Value>("[]=", (target, target))?;
+        calls::add_to_weak_set(ruby().get_inner(&WATCHED), target)?;
     }
     RenderTarget::of(target, "the target")?.regenerate_proc.set(callable.map(Into::into));
     Ok(())
@@ -20,7 +20,7 @@ pub fn assign(target: Value, callable: Option<Value>) -> Result<()> {
 
 /// Runs every proc even if one raises, and then passes the first error on.
 pub fn regenerate_all() -> Result<()> {
-    let targets: RArray = ruby().get_inner(&WATCHED).funcall("keys", ())?;
+    let targets = calls::weak_set_members(ruby().get_inner(&WATCHED))?;
     let mut outcome = Ok(());
     for target in Array::from(targets).iter() {
         match RenderTarget::of(target, "the target")?.regenerate() {
@@ -37,13 +37,11 @@ impl RenderTarget {
     /// The proc's draws restore the earlier picture, so those that were already waiting are set aside meanwhile.
     fn regenerate(&self) -> Result<()> {
         let Some(callable) = self.regenerate_proc.get() else { return Ok(()) };
-        let aside = ruby().obj_wrap(Self::default());
+        let aside = make::object(Self::default())?;
         self.pending.swap(&aside.pending);
-        let called = ruby().get_inner(callable).funcall::<_, _, Value>("call", ()).map_err(Error::from);
+        let called = calls::call(ruby().get_inner(callable));
         let outcome = called.and_then(|_| if self.pending.borrow().queue.is_empty() { Ok(()) } else { self.update() });
         self.pending.swap(&aside.pending);
-        // The object, not just its struct, must stay on the stack for the GC to mark what it holds.
-        std::hint::black_box(aside);
         outcome
     }
 }
@@ -56,7 +54,7 @@ fn regenerate_proc(call: Call) -> Result<Option<Value>> {
 
 fn set_regenerate_proc(call: Call) -> Result<Value> {
     let callable = call.args[0];
-    if !callable.is_nil() && !callable.respond_to("call", false)? {
+    if !callable.is_nil() && !calls::is_callable(callable)? {
         return Err(Error::wrong_type("regenerate_proc", "callable or nil", callable));
     }
     RenderTarget::called(call).source()?;
@@ -64,9 +62,10 @@ fn set_regenerate_proc(call: Call) -> Result<Value> {
     Ok(callable)
 }
 
-pub fn init(class: RClass) {
+pub fn init(class: RClass) -> Result<()> {
+    Lazy::force(&WATCHED, &ruby());
     methods!(class,
         "regenerate_proc" 0..=0 => regenerate_proc,
         "regenerate_proc=" 1..=1 => set_regenerate_proc,
-    );
+    )
 }

@@ -2,11 +2,10 @@
 
 use graphics::image::Bitmap;
 use graphics::{Color, Rect, Size};
-use magnus::value::ReprValue;
 
 use super::RenderTarget;
 use crate::engine::{graphics, surviving_loss};
-use crate::ruby::{GvlCell, Result, raw, ruby};
+use crate::ruby::{GvlCell, Result, make};
 
 type Slot = GvlCell<Option<&'static RenderTarget>>;
 
@@ -20,7 +19,7 @@ impl RenderTarget {
     /// What `Window` draws on.
     #[inline(always)]
     pub fn screen() -> &'static Self {
-        Self::screen_if_made().unwrap_or_else(|| Self::make_permanent(&SCREEN))
+        Self::started(&SCREEN)
     }
 
     #[inline(always)]
@@ -28,16 +27,21 @@ impl RenderTarget {
         *SCREEN.try_borrow().ok()?
     }
 
-    #[cold]
-    fn make_permanent(slot: &Slot) -> &'static Self {
-        let object = ruby().obj_wrap(Self::default());
-        ruby().gc_register_mark_object(object);
-        let target: &Self = raw::data(object.as_value()).expect("it was just wrapped");
-        target.source.replace(Some(graphics().create_target(DEFAULT_SIZE, Color::BLACK)));
-        target.set_bgcolor(Color::BLACK);
-        target.fit(DEFAULT_SIZE);
-        slot.replace(Some(target));
+    /// It gets its picture on first use.
+    #[inline(always)]
+    fn started(slot: &Slot) -> &'static Self {
+        let target = slot.borrow().expect("set on loading");
+        if target.source.borrow().is_none() {
+            target.start();
+        }
         target
+    }
+
+    #[cold]
+    fn start(&self) {
+        self.source.replace(Some(graphics().create_target(DEFAULT_SIZE, Color::BLACK)));
+        self.set_bgcolor(Color::BLACK);
+        self.fit(DEFAULT_SIZE);
     }
 
     /// Resizes it if need be, and leaves its queue alone.
@@ -65,8 +69,7 @@ impl RenderTarget {
         if area == size.into() && size == screen.size()? {
             return Ok(screen);
         }
-        let made = *STRETCHED.borrow();
-        let stretched = made.unwrap_or_else(|| Self::make_permanent(&STRETCHED));
+        let stretched = Self::started(&STRETCHED);
         stretched.fit(size);
         surviving_loss(|| Ok(graphics().stretch(&*screen.source()?, &*stretched.source()?, area)))?;
         Ok(stretched)
@@ -78,4 +81,11 @@ impl RenderTarget {
         shot.pixels_mut().iter_mut().for_each(|pixel| *pixel |= Color::BLACK.0);
         Ok(shot)
     }
+}
+
+pub fn init() -> Result<()> {
+    for slot in [&SCREEN, &STRETCHED] {
+        slot.replace(Some(make::object(RenderTarget::default())?.permanent()?));
+    }
+    Ok(())
 }

@@ -1,12 +1,12 @@
 //! `draw_tile`: its images are taken at the call, and its map is read at the update.
 
 use graphics::draw::{EMPTY_CELL, TileGrid, TileRange};
-use magnus::{RArray, Value};
+use magnus::Value;
 
 use super::RenderTarget;
 use super::drawing::Picture;
 use crate::ruby::raw::{self, Array};
-use crate::ruby::{Call, Error, FromArg, Result, nested, ruby};
+use crate::ruby::{Call, Error, FromArg, Result, make, nested};
 
 const TILE: &str = "each tile";
 
@@ -34,7 +34,8 @@ pub fn draw_tile(call: Call) -> Result<Value> {
     memory::with_arena(|arena| {
         let mut tiles = memory::ArenaVec::with_capacity_in(images.len(), arena);
         for picture in pictures() {
-            let (owner, source) = picture?.source()?;
+            let picture = picture?;
+            let (owner, source) = picture.source()?;
             tiles.push(pending.hold(owner, &source));
         }
         pending.queue.tile_map(TileGrid { at, start, counts, tile_size, tile_count: tiles.len() }, &tiles, z)?;
@@ -48,7 +49,7 @@ fn flat_images(images: Array) -> Result<Array> {
     if images.iter().all(|image| matches!(Picture::as_it_is(image), Some(Picture::Image(..)))) {
         return Ok(images);
     }
-    let flat: RArray = ruby().ary_new();
+    let flat = make::empty_array()?;
     nested::each_leaf(images.value(), &mut |image| {
         Picture::from_arg(image, TILE)?.size()?;
         Ok(flat.push(image)?)

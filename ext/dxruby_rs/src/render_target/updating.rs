@@ -98,7 +98,7 @@ impl RenderTarget {
     }
 }
 
-fn to_image(call: Call) -> Result<magnus::typed_data::Obj<Image>> {
+fn to_image(call: Call) -> Result<magnus::Value> {
     let target = RenderTarget::called(call);
     target.update_if_needed()?;
     Image::wrap(target.picture()?)
@@ -110,10 +110,10 @@ fn clear(call: Call) -> Result<magnus::Value> {
     Ok(call.this)
 }
 
-pub fn init(class: RClass) {
+pub fn init(class: RClass) -> Result<()> {
     methods!(class,
         "update" 0..=0 => |call| RenderTarget::called(call).update().map(|()| call.this),
         "clear" 0..=0 => clear,
         "to_image" 0..=0 => to_image,
-    );
+    )
 }

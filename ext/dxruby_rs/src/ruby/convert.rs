@@ -3,16 +3,21 @@
 use graphics::Color;
 use graphics::draw::Blend;
 use magnus::error::ErrorType;
-use magnus::rb_sys::{AsRawValue, protect};
-use magnus::value::ReprValue;
-use magnus::{RString, Value};
+use magnus::rb_sys::AsRawValue;
+use magnus::{RHash, RString, Value};
 
 use super::raw::{self, Array};
-use super::{Error, Key, Result, helper, ruby};
+use super::{Error, Key, Result, calls, protect, ruby};
 
 pub trait FromArg: Sized {
     /// `name` is what an error calls the argument.
     fn from_arg(value: Value, name: &str) -> Result<Self>;
+
+    /// For an optional argument that was left out.
+    #[inline(always)]
+    fn omitted(name: &str) -> Result<Self> {
+        Self::from_arg(raw::nil(), name)
+    }
 }
 
 impl FromArg for Value {
@@ -77,13 +82,11 @@ impl FromArg for f32 {
 
 /// Keeps the class of Ruby's complaint about a number, and adds the argument's name.
 #[cold]
-fn through_ruby<T: Default>(value: Value, name: &str, convert: impl FnOnce() -> T) -> Result<T> {
-    let mut number = T::default();
-    let outcome = protect(|| {
-        number = convert();
-        raw::nil().as_raw()
-    });
-    let Err(error) = outcome else { return Ok(number) };
+fn through_ruby<T>(value: Value, name: &str, convert: impl FnOnce() -> T) -> Result<T> {
+    let error = match protect(convert) {
+        Ok(number) => return Ok(number),
+        Err(Error(error)) => error,
+    };
     Err(match error.error_type() {
         _ if error.is_kind_of(ruby().exception_type_error()) => Error::wrong_type(name, "a number", value),
         ErrorType::Exception(exception) if error.is_kind_of(ruby().exception_range_error()) => {
@@ -97,6 +100,13 @@ impl FromArg for Array {
     #[inline(always)]
     fn from_arg(value: Value, name: &str) -> Result<Self> {
         Self::new(value).ok_or_else(|| Error::wrong_type(name, "an Array", value))
+    }
+}
+
+impl FromArg for RHash {
+    #[inline]
+    fn from_arg(value: Value, name: &str) -> Result<Self> {
+        Self::from_value(value).ok_or_else(|| Error::wrong_type(name, "a Hash", value))
     }
 }
 
@@ -116,7 +126,7 @@ impl FromArg for Text {
         let string = RString::from_arg(value, name)?;
         // SAFETY: the slice is dropped at once.
         let ready = unsafe { string.test_as_str() }.is_some();
-        Ok(Self(if ready { string } else { helper("Strings")?.funcall("utf8", (string,))? }))
+        Ok(Self(if ready { string } else { calls::to_utf8(string)? }))
     }
 }
 

@@ -7,7 +7,7 @@ use std::sync::OnceLock;
 use magnus::value::ReprValue;
 use magnus::{RString, Value};
 
-use super::{Error, FromArg, Result, helper, ruby, without_gvl};
+use super::{Error, FromArg, Result, calls, make, without_gvl};
 
 /// A String, or anything with `to_path`.
 #[derive(Clone, Copy)]
@@ -15,8 +15,7 @@ pub struct Path(RString);
 
 impl FromArg for Path {
     fn from_arg(value: Value, name: &str) -> Result<Self> {
-        let path = if value.respond_to("to_path", false)? { value.funcall("to_path", ())? } else { value };
-        RString::from_arg(path, name).map(Self)
+        RString::from_arg(calls::to_path(value)?, name).map(Self)
     }
 }
 
@@ -27,7 +26,7 @@ impl Path {
 
     /// Other Ruby threads run meanwhile.
     pub fn read(self) -> Result<Vec<u8>> {
-        let found: PathBuf = helper("Files")?.funcall("locate", (self.0,))?;
+        let found = calls::locate_file(self.0)?;
         // Opening a pipe could wait for ever, and a device may have no end.
         let read = || match found.metadata()? {
             facts if facts.is_file() || facts.is_dir() => std::fs::read(&found),
@@ -46,8 +45,7 @@ impl Path {
     }
 
     pub fn save(self, bytes: &[u8]) -> Result<()> {
-        helper("Files")?.funcall::<_, _, Value>("write", (self.0, ruby().str_from_slice(bytes)))?;
-        Ok(())
+        calls::write_file(self.0, make::binary_string(bytes)?)
     }
 }
 
@@ -70,7 +68,7 @@ pub fn folders() -> &'static Folders {
 }
 
 pub fn init() -> Result<()> {
-    let (fonts, libraries) = helper("Files")?.funcall("own_folders", ())?;
+    let (fonts, libraries) = calls::own_folders()?;
     FOLDERS.get_or_init(|| Folders { fonts, libraries });
     Ok(())
 }

@@ -1,17 +1,132 @@
-//! Defining methods that take Ruby's raw argument list, which costs a fraction of magnus's typed ones.
+//! Defining Ruby methods as Rust functions with typed parameters.
+//!
+//! ```ignore
+//! fn set_volume(sound: Held<Sound>, volume: i32, milliseconds: Option<i32>) -> Result<Value> { .. }
+//!
+//! methods!(class, "set_volume"(volume, [milliseconds]) => set_volume)?;
+//! ```
+//!
+//! The list gives the Ruby signature: the required names, the optional ones in brackets, and `*rest` for a slice of any
+//! others. From it come the arity and the names in error messages. Each argument is converted by its type's `FromArg`,
+//! from left to right, before the function runs. `functions!` is the same for functions that take no receiver.
+//!
+//! A function returns a Ruby value, or plain data such as a number or a tuple; `make` builds the rest. A writer
+//! (`"name="`) that returns `()` answers its argument.
+//!
+//! Every call passes through `enter`, which checks the stack, catches a panic, and raises only once no Rust frame has
+//! anything left to drop. magnus's own typed methods cost over twice as much a call, and name no argument.
 
-use std::any::Any;
 use std::ffi::{CString, c_int};
+use std::mem::{needs_drop, transmute};
 use std::ops::RangeInclusive;
 use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use magnus::rb_sys::{AsRawValue, FromRawValue, resume_error};
 use magnus::value::ReprValue;
-use magnus::{IntoValue, TypedData, Value};
+use magnus::{IntoValue, Value};
 use rb_sys::VALUE;
 
-use super::{Error, FromArg, Result, raw, ruby};
+use super::{Error, FromArg, Receiver, Result, protect, raw, ruby, stack};
 
+/// Defines methods on `owner`, and gives a `Result`. The module's comment shows how.
+///
+/// A list may instead have entries such as `"name" 1..=2 => function`, whose functions take a `Call`.
+macro_rules! methods {
+    ($owner:expr, $($name:literal ($($signature:tt)*) => $function:expr),* $(,)?) => {
+        $crate::ruby::method::define_all($owner, &[$(
+            ($name, $crate::ruby::method::definition!(($($signature)*) => $function, writer: $name, receiver: this))
+        ),*])
+    };
+    ($owner:expr, $($name:literal $counts:expr => $function:expr),* $(,)?) => {
+        $crate::ruby::method::define_all($owner, &[$(
+            ($name, $crate::ruby::method::definition!(@of $counts, "", |call| {
+                $crate::ruby::method::with_call(call, $function)
+            }))
+        ),*])
+    };
+}
+
+/// `methods!` for functions that take no receiver.
+macro_rules! functions {
+    ($owner:expr, $($name:literal ($($signature:tt)*) => $function:expr),* $(,)?) => {
+        $crate::ruby::method::define_all($owner, &[$(
+            ($name, $crate::ruby::method::definition!(($($signature)*) => $function, writer: $name))
+        ),*])
+    };
+}
+
+/// The `Definition` of one method. `writer` is its name, which is looked at for a final `=`.
+macro_rules! definition {
+    (
+        ($($required:ident),* $(,)? $([$($optional:ident),+])? $(*$rest:ident)?) => $function:expr,
+        writer: $name:expr $(, receiver: $this:ident)?
+    ) => {
+        $crate::ruby::method::definition!(
+            @of $crate::ruby::method::counts(
+                &[$(stringify!($required)),*],
+                &[$($(stringify!($optional)),+)?],
+                &[$(stringify!($rest))?],
+            ),
+            $name,
+            |_call| {
+                $(let $this = $crate::ruby::FromArg::from_arg(_call.this, "the receiver")?;)?
+                let mut _arguments = $crate::ruby::method::Arguments(_call.args.iter());
+                let function = $function;
+                function(
+                    $($this,)?
+                    $(_arguments.convert_next(stringify!($required))?,)*
+                    $($(_arguments.convert_next(stringify!($optional))?,)+)?
+                    $({
+                        let $rest = _arguments.0.as_slice();
+                        $rest
+                    })?
+                )
+            }
+        )
+    };
+    (@of $counts:expr, $name:expr, |$call:ident| $body:block) => {{
+        struct This;
+        impl $crate::ruby::method::Method for This {
+            const COUNTS: std::ops::RangeInclusive<usize> = $counts;
+            const IS_WRITER: bool = matches!($name.as_bytes(), [.., b'=']);
+
+            #[inline(always)]
+            fn run($call: $crate::ruby::Call) -> $crate::ruby::Result<impl magnus::IntoValue> $body
+        }
+        const { $crate::ruby::method::Definition::of::<This>() }
+    }};
+}
+pub(crate) use {definition, functions, methods};
+
+/// What the macros make of each entry.
+pub trait Method {
+    /// How many arguments it takes.
+    const COUNTS: RangeInclusive<usize>;
+    const IS_WRITER: bool;
+
+    fn run(call: Call) -> Result<impl IntoValue>;
+}
+
+pub const fn counts(required: &[&str], optional: &[&str], rest: &[&str]) -> RangeInclusive<usize> {
+    let most = if rest.is_empty() { required.len() + optional.len() } else { usize::MAX };
+    required.len()..=most
+}
+
+/// The arguments that are not converted yet.
+pub struct Arguments<'a>(pub std::slice::Iter<'a, Value>);
+
+impl Arguments<'_> {
+    #[inline(always)]
+    pub fn convert_next<T: FromArg>(&mut self, name: &str) -> Result<T> {
+        match self.0.next() {
+            Some(&value) => T::from_arg(value, name),
+            None => T::omitted(name),
+        }
+    }
+}
+
+/// The receiver and the arguments as Ruby passed them.
 #[derive(Clone, Copy)]
 pub struct Call<'a> {
     pub this: Value,
@@ -38,100 +153,136 @@ impl<'a> Call<'a> {
 
     #[inline(always)]
     pub fn receiver<T: Receiver>(self) -> Result<&'a T> {
-        T::of(self.this, "the receiver")
+        self.receiver_if_any().ok_or_else(|| Error::wrong_type("the receiver", T::DESCRIPTION, self.this))
     }
-}
 
-/// A Rust struct behind a Ruby class.
-pub trait Receiver: TypedData {
-    /// Such as "an Image".
-    const DESCRIPTION: &str;
-
+    /// `None` if the receiver is no `T`.
     #[inline(always)]
-    fn of<'a>(value: Value, name: &str) -> Result<&'a Self> {
-        raw::data(value).ok_or_else(|| Error::wrong_type(name, Self::DESCRIPTION, value))
+    pub fn receiver_if_any<T: Receiver>(self) -> Option<&'a T> {
+        // SAFETY: Ruby keeps the receiver for the whole call.
+        raw::data::<T>(self.this).map(|held| unsafe { &*std::ptr::from_ref(&*held) })
     }
 }
 
-pub type Entry = unsafe extern "C" fn(c_int, *const VALUE, VALUE) -> VALUE;
+/// Lets a closure's parameter go without a type.
+#[inline(always)]
+pub fn with_call<R>(call: Call, function: impl FnOnce(Call) -> Result<R>) -> Result<R> {
+    function(call)
+}
 
-/// `methods!(class, "name" 1..=2 => function, ...)`, where each function takes a `Call`.
-macro_rules! methods {
-    (@named $owner:expr, $name:expr, $arity:expr, $function:expr) => {{
-        unsafe extern "C" fn entry(count: std::ffi::c_int, args: *const rb_sys::VALUE, this: rb_sys::VALUE) -> rb_sys::VALUE {
-            let function = $crate::ruby::enter($arity, $function);
-            // SAFETY: Ruby calls this as a method of arity -1.
-            unsafe { function.call(count, args, this) }
+/// A C function, and the arity that tells Ruby how to call it.
+#[derive(Clone, Copy)]
+pub struct Definition {
+    entry: *const (),
+    arity: c_int,
+}
+
+impl Definition {
+    /// As in DXRuby, a method with a fixed number of arguments reports that number, and any other reports -1.
+    pub const fn of<M: Method>() -> Self {
+        macro_rules! fixed_entry {
+            ($($argument:ident)*) => {{
+                extern "C" fn entry<M: Method>(this: Value $(, $argument: Value)*) -> VALUE {
+                    enter::<M>(Call { this, args: &[$($argument),*] })
+                }
+                entry::<M> as *const ()
+            }};
         }
-        $crate::ruby::define($owner, $name, entry);
-    }};
-    ($owner:expr, $($name:literal $arity:expr => $function:expr),* $(,)?) => {{
-        let owner = $owner;
-        $($crate::ruby::methods!(@named owner, $name, $arity, $function);)*
-    }};
-}
-pub(crate) use methods;
-
-pub fn define(owner: impl ReprValue, name: &str, entry: Entry) {
-    let name = CString::new(name).expect("a method name has no NUL");
-    // SAFETY: Ruby takes every method as a function without parameters, and calls it as its arity says.
-    unsafe {
-        let entry = std::mem::transmute::<Entry, unsafe extern "C" fn() -> VALUE>(entry);
-        rb_sys::rb_define_method(owner.as_raw(), name.as_ptr(), Some(entry), -1);
+        let arity = if *M::COUNTS.start() == *M::COUNTS.end() { *M::COUNTS.start() as c_int } else { -1 };
+        let entry = match arity {
+            -1 => variable_entry::<M> as *const (),
+            0 => fixed_entry!(),
+            1 => fixed_entry!(a),
+            2 => fixed_entry!(a b),
+            3 => fixed_entry!(a b c),
+            4 => fixed_entry!(a b c d),
+            5 => fixed_entry!(a b c d e),
+            6 => fixed_entry!(a b c d e f),
+            7 => fixed_entry!(a b c d e f g),
+            8 => fixed_entry!(a b c d e f g h),
+            _ => panic!("a fixed arity this large needs another line above"),
+        };
+        Self { entry, arity }
     }
 }
 
-pub struct Method<F>(RangeInclusive<usize>, F);
+unsafe extern "C" fn variable_entry<M: Method>(count: c_int, args: *const Value, this: VALUE) -> VALUE {
+    // SAFETY: `Value` is a transparent `VALUE`, and Ruby keeps these alive for the call.
+    enter::<M>(unsafe {
+        Call {
+            this: Value::from_raw(this),
+            args: if args.is_null() { &[] } else { std::slice::from_raw_parts(args, count as usize) },
+        }
+    })
+}
 
 #[inline(always)]
-pub fn enter<R, F: FnOnce(Call) -> Result<R>>(arity: RangeInclusive<usize>, function: F) -> Method<F> {
-    Method(arity, function)
+fn enter<M: Method>(call: Call) -> VALUE {
+    let outcome = catch_unwind(AssertUnwindSafe(
+        #[inline(always)]
+        || {
+            if !stack::is_known_to_have_room() {
+                stack::require_room()?;
+            }
+            if !M::COUNTS.contains(&call.args.len()) {
+                return Err(wrong_count(call.args.len(), M::COUNTS));
+            }
+            M::run(call)
+        },
+    ));
+    let answer = match outcome.unwrap_or_else(|panic| Err(Error::internal(panic))) {
+        Ok(answer) => into_ruby(answer),
+        // SAFETY: nothing in this frame is left to drop.
+        Err(Error(error)) => unsafe { resume_error(error) },
+    };
+    if M::IS_WRITER && raw::is_nil(answer) { call.args.last().unwrap_or(&answer).as_raw() } else { answer.as_raw() }
 }
 
-impl<F> Method<F> {
-    /// Raises only after every Rust frame with something to drop is gone.
-    ///
-    /// # Safety
-    /// The arguments are those of a Ruby call.
-    #[inline(always)]
-    pub unsafe fn call<R: IntoValue>(self, count: c_int, args: *const VALUE, this: VALUE) -> VALUE
-    where
-        F: FnOnce(Call) -> Result<R>,
-    {
-        let (Self(arity, function), count) = (self, count as usize);
-        let outcome = catch_unwind(AssertUnwindSafe(|| {
-            if !arity.contains(&count) {
-                return Err(wrong_count(count, *arity.start(), *arity.end()));
-            }
-            // SAFETY: `Value` is a transparent `VALUE`, and Ruby keeps these alive for the call.
-            let call = unsafe {
-                Call {
-                    this: Value::from_raw(this),
-                    args: if args.is_null() { &[] } else { std::slice::from_raw_parts(args.cast(), count) },
-                }
-            };
-            function(call)
-        }));
-        match outcome.unwrap_or_else(|panic| Err(internal_error(panic))) {
-            Ok(value) => value.into_value_with(&ruby()).as_raw(),
-            // SAFETY: nothing in this frame is left to drop.
-            Err(Error(error)) => unsafe { resume_error(error) },
-        }
-    }
+#[inline(always)]
+fn into_ruby<R: IntoValue>(answer: R) -> Value {
+    // The conversion may allocate, and so raise.
+    const { assert!(!needs_drop::<R>(), "a method returns nothing that must be dropped: convert it with `make`") };
+    answer.into_value_with(&ruby())
 }
 
 #[cold]
-fn wrong_count(given: usize, least: usize, most: usize) -> Error {
-    let expected = if least == most { least.to_string() } else { format!("{least}..{most}") };
+fn wrong_count(given: usize, counts: RangeInclusive<usize>) -> Error {
+    let expected = match counts.into_inner() {
+        (least, usize::MAX) => format!("{least}+"),
+        (least, most) => format!("{least}..{most}"),
+    };
     Error::new(
         ruby().exception_arg_error(),
         format_args!("wrong number of arguments (given {given}, expected {expected})"),
     )
 }
 
-/// magnus would make a panic `fatal`, which no `rescue` catches.
-#[cold]
-fn internal_error(panic: Box<dyn Any + Send>) -> Error {
-    let cause = panic.downcast_ref::<&str>().copied().or(panic.downcast_ref::<String>().map(String::as_str));
-    Error::dxruby(format_args!("internal error in dxruby_rs, please report it: {}", cause.unwrap_or("a panic")))
+static IS_LOADED: AtomicBool = AtomicBool::new(false);
+
+/// Call it when the extension's `init` is over.
+pub fn finish_loading() {
+    IS_LOADED.store(true, Relaxed);
+}
+
+/// It runs `method_added` and the like, so no borrow may be held.
+pub fn define_all(owner: impl ReprValue, definitions: &[(&str, Definition)]) -> Result<()> {
+    // Ruby keeps other Ractors out of the methods that an extension defines while it loads, but not out of later ones.
+    let allow_ractors = |allowed| {
+        if IS_LOADED.load(Relaxed) {
+            // SAFETY: it sets a flag of this thread.
+            unsafe { rb_sys::rb_ext_ractor_safe(allowed) }
+        }
+    };
+    for &(name, Definition { entry, arity }) in definitions {
+        let name = CString::new(name).map_err(|_| Error::dxruby("a method's name cannot hold a NUL"))?;
+        allow_ractors(false);
+        // SAFETY: Ruby takes every method as a function without parameters, and calls it as its arity says.
+        let outcome = protect(|| unsafe {
+            let entry = transmute::<*const (), unsafe extern "C" fn() -> VALUE>(entry);
+            rb_sys::rb_define_method(owner.as_raw(), name.as_ptr(), Some(entry), arity);
+        });
+        allow_ractors(true);
+        outcome?;
+    }
+    Ok(())
 }

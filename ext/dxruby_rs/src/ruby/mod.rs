@@ -1,24 +1,29 @@
-//! The mechanisms that every class uses to talk to Ruby.
+//! The mechanisms that every class uses to talk to Ruby. "Rules of the binding" in `docs/architecture.md` says why.
 
+pub mod calls;
 mod convert;
 mod error;
 pub mod files;
 mod gvl;
-mod method;
+mod held;
+pub mod make;
+pub mod method;
 pub mod nested;
 mod options;
 pub mod raw;
 mod rooted;
+mod stack;
 
 pub use convert::{Channels, FromArg, Text};
-pub use error::{Error, Result};
-pub use gvl::{Global, GvlCell, without_gvl};
-pub(crate) use method::methods;
-pub use method::{Call, Receiver, define, enter};
+pub use error::{Error, Result, protect};
+pub use gvl::{Global, GvlCell, handle_interrupts, without_gvl, without_gvl_interruptibly};
+pub use held::{Held, Receiver};
+pub use method::Call;
+pub(crate) use method::{functions, methods};
 pub use options::{Key, Options};
 pub use rooted::Rooted;
 
-use magnus::{Module, RModule, Ruby};
+use magnus::{RModule, Ruby};
 
 /// Every entry into this crate comes from Ruby, on a thread that holds the GVL.
 #[inline(always)]
@@ -27,14 +32,10 @@ pub fn ruby() -> Ruby {
     unsafe { Ruby::get_unchecked() }
 }
 
-/// A module of the gem's own Ruby code.
-pub fn helper(name: &str) -> Result<RModule> {
-    Ok(ruby().define_module("DXRubyRS")?.const_get(name)?)
-}
-
-pub fn init(ruby: &Ruby, dxruby: RModule) -> std::result::Result<(), magnus::Error> {
-    dxruby.define_error("DXRubyError", ruby.exception_runtime_error())?;
-    ruby.define_module("DXRubyRS")?.define_class("Rooted", ruby.class_object())?;
-    options::init(ruby);
-    files::init().map_err(|Error(error)| error)
+pub fn init(ruby: &Ruby, dxruby: RModule) -> Result<()> {
+    error::init(ruby, dxruby)?;
+    stack::init()?;
+    rooted::init(ruby)?;
+    options::init(ruby)?;
+    files::init()
 }

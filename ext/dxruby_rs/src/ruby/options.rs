@@ -8,7 +8,7 @@ use magnus::value::ReprValue;
 use magnus::{RHash, Ruby, Value};
 use rb_sys::VALUE;
 
-use super::{Error, FromArg, Result, raw};
+use super::{FromArg, Result, make, raw};
 
 macro_rules! keys {
     ($($variant:ident $name:literal)*) => {
@@ -94,7 +94,7 @@ impl FromArg for Options {
         }
         let mut options = Self([raw::nil(); KEYS.len()]);
         if !raw::is_nil(value) {
-            let hash = RHash::from_value(value).ok_or_else(|| Error::wrong_type(name, "a Hash", value))?;
+            let hash = RHash::from_arg(value, name)?;
             // SAFETY: `note` runs no Ruby code, so the walk cannot raise.
             unsafe { rb_sys::rb_hash_foreach(hash.as_raw(), Some(note), (&raw mut options) as VALUE) };
         }
@@ -102,10 +102,11 @@ impl FromArg for Options {
     }
 }
 
-pub fn init(ruby: &Ruby) {
+pub fn init(ruby: &Ruby) -> Result<()> {
     for (slot, (_, name)) in SYMBOLS.iter().zip(KEYS) {
-        let symbol = ruby.to_symbol(name).as_value();
+        let symbol = make::symbol(name)?.as_value();
         ruby.gc_register_mark_object(symbol);
         slot.store(symbol.as_raw() as _, Ordering::Relaxed);
     }
+    Ok(())
 }

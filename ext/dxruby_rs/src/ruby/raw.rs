@@ -1,10 +1,14 @@
 //! Reading Ruby values without calling Ruby: the lean paths that all hot methods share.
 
+use std::ptr::NonNull;
+
 use magnus::rb_sys::{AsRawValue, FromRawValue};
 use magnus::value::ReprValue;
 use magnus::{DataType, RArray, TypedData, Value};
 use rb_sys::stable_api::{StableApiDefinition, get_default as api};
 use rb_sys::{VALUE, ruby_value_type};
+
+use super::Held;
 
 #[inline(always)]
 pub fn nil() -> Value {
@@ -42,6 +46,29 @@ pub fn class_of_object(value: Value) -> VALUE {
     unsafe { (*(value.as_raw() as *const rb_sys::RBasic)).klass }
 }
 
+/// It runs no Ruby code, so `respond_to_missing?` does not count.
+#[inline]
+pub fn class_has_public_method(object: Value, method: rb_sys::ID) -> bool {
+    const PUBLIC_ONLY: i32 = 3;
+    let class = class_of_object(object);
+    // SAFETY: it is the class of a live object.
+    class != 0 && unsafe { rb_sys::rb_method_boundp(class, method, PUBLIC_ONLY) } == 1
+}
+
+/// The classes and modules in which the methods of `object` are looked up, without making an Array of them.
+/// A class comes again after the modules that are prepended to it.
+pub fn ancestors(object: Value) -> impl Iterator<Item = Value> {
+    let unless_end = |link: VALUE| Some(link).filter(|&link| api().rb_test(link));
+    // SAFETY: each link is a live class, or a module's stand-in among them, whose own class is that module.
+    unsafe {
+        let next = move |&link: &VALUE| unless_end(rb_sys::rb_class_get_superclass(link));
+        std::iter::successors(unless_end(class_of_object(object)), next).map(|link| {
+            let is_stand_in = has_type(link, ruby_value_type::RUBY_T_ICLASS);
+            Value::from_raw(if is_stand_in { (*(link as *const rb_sys::RBasic)).klass } else { link })
+        })
+    }
+}
+
 #[inline(always)]
 pub fn fixnum(value: Value) -> Option<i64> {
     api().fixnum_p(value.as_raw()).then(|| (value.as_raw() as isize >> 1) as i64)
@@ -72,16 +99,17 @@ fn has_type(raw: VALUE, kind: ruby_value_type) -> bool {
     !api().special_const_p(raw) && unsafe { api().builtin_type(raw) } == kind
 }
 
-/// The Rust struct inside `value`, if it is a `T`. It lasts while `value` is reachable, as a method's arguments are.
+/// The Rust struct inside `value`, if it is a `T`.
 #[inline(always)]
-pub fn data<'a, T: TypedData>(value: Value) -> Option<&'a T> {
-    let (raw, wanted) = (value.as_raw(), std::ptr::from_ref::<DataType>(T::data_type()).cast());
+pub fn data<T: TypedData>(value: Value) -> Option<Held<T>> {
+    let raw = value.as_raw();
+    let wanted = std::ptr::from_ref::<DataType>(T::data_type()).cast();
     // SAFETY: each step checks the layout that the next one reads, and magnus stores a boxed `T`.
     unsafe {
         let matches = has_type(raw, ruby_value_type::RUBY_T_DATA)
             && api().rtypeddata_p(raw)
             && api().rtypeddata_type(raw) == wanted;
-        matches.then(|| &*api().rtypeddata_get_data(raw).cast::<T>())
+        matches.then(|| Held::new(value, NonNull::new_unchecked(api().rtypeddata_get_data(raw).cast())))
     }
 }
 

@@ -9,7 +9,7 @@ use magnus::{Class, DataTypeFunctions, RClass, RHash, Symbol, TypedData, Value, 
 use memory::{Category, Counted};
 
 use crate::accounting::admit;
-use crate::ruby::{Call, Error, FromArg, GvlCell, Receiver, Result, methods, raw, ruby};
+use crate::ruby::{Error, FromArg, GvlCell, Held, Receiver, Result, Text, calls, make, methods, raw};
 
 #[derive(Default, TypedData)]
 #[magnus(class = "DXRuby::Shader::Core", free_immediately, size, mark)]
@@ -51,11 +51,11 @@ pub enum Kind {
 
 impl DataTypeFunctions for Core {
     fn size(&self) -> usize {
-        size_of::<Self>() + self.0.borrow().as_ref().map_or(0, |compiled| compiled.effect.counted_bytes())
+        size_of::<Self>() + self.0.measure(|compiled| compiled.as_ref().map_or(0, |it| it.effect.counted_bytes()))
     }
 
     fn mark(&self, marker: &gc::Marker) {
-        for compiled in self.0.borrow().iter() {
+        if let Some(compiled) = self.0.for_marking(marker) {
             compiled.textures.iter().chain([&compiled.param]).for_each(|&value| marker.mark(value));
         }
     }
@@ -73,73 +73,83 @@ impl Core {
 }
 
 /// The text of a Symbol or a String.
-fn name_of(value: Value, what: &str) -> Result<String> {
-    String::from_arg(if Symbol::from_value(value).is_some() { value.funcall("name", ())? } else { value }, what)
+pub fn name_of(value: Value, what: &str) -> Result<Text> {
+    match Symbol::from_value(value) {
+        Some(symbol) => Text::from_arg(calls::symbol_name(symbol)?.as_value(), what),
+        None => Text::from_arg(value, what),
+    }
 }
 
-fn initialize(call: Call) -> Result<Value> {
-    let source: String = call.get(0, "the HLSL source")?;
-    let param = match call.get::<Option<Value>>(1, "params")? {
-        Some(given) => RHash::from_value(given).ok_or_else(|| Error::wrong_type("params", "a Hash", given))?,
-        None => ruby().hash_new(),
-    };
-    let param: RHash = if param.is_frozen() { param.funcall("dup", ())? } else { param };
-    param.aset(ruby().sym_new("technique"), ruby().sym_new("technique"))?;
+/// The program's Hash, or a copy if that is frozen, with the entry for `technique` added.
+fn with_technique(params: Option<RHash>) -> Result<RHash> {
+    let params = params.map_or_else(make::empty_hash, Ok)?;
+    let params = if params.is_frozen() { calls::dup(params)? } else { params };
+    let technique = make::symbol("technique")?;
+    params.aset(technique, technique)?;
+    Ok(params)
+}
+
+/// Each parameter's name, and that of its type.
+fn names_and_types(params: RHash) -> Result<Vec<(String, String)>> {
     let mut entries = Vec::new();
-    param.foreach(|name: Value, kind: Value| {
-        let kind = Symbol::from_value(kind).map(|kind| kind.to_string()).unwrap_or_default();
-        entries.push((name_of(name, "a parameter's name").map_err(|Error(error)| error)?, kind));
+    params.foreach(|name: Value, kind: Value| {
+        let name = name_of(name, "a parameter's name")?.with(str::to_owned);
+        let kind = Symbol::from_value(kind).map(|_| name_of(kind, "a parameter's type")).transpose()?;
+        entries.push((name, kind.map(|kind| kind.with(str::to_owned)).unwrap_or_default()));
         Ok(ForEach::Continue)
     })?;
-    let names: Vec<String> = entries.iter().map(|entry| entry.0.clone()).collect();
+    Ok(entries)
+}
+
+fn declare(effect: &Effect, name: String, kind: &str) -> Result<Declared> {
+    let parameter = effect.parameters.iter().find(|parameter| parameter.name == name);
+    let range = parameter.map_or(0..0, |parameter| parameter.range.clone());
+    let kind = match kind {
+        "float" | "int" => Kind::Numbers { whole: kind == "int", start: range.start, length: range.len() },
+        "texture" => Kind::Texture(effect.textures.iter().position(|known| *known == name)),
+        "technique" => Kind::Technique,
+        _ => Kind::Unknown,
+    };
+    Ok(Declared { reader: make::id(&name)?, writer: make::id(&format!("{name}="))?, name, kind })
+}
+
+fn initialize(core: Held<Core>, source: String, params: Option<RHash>) -> Result<Value> {
+    let params = with_technique(params)?;
+    let entries = names_and_types(params)?;
+    let names: Vec<String> = entries.iter().map(|(name, _)| name.clone()).collect();
     let effect = effect::compile(&source, &names)
         .map_err(|cause| Error::dxruby(format_args!("cannot compile the shader: {cause}")))?;
-    let declare = |(name, kind): (String, String)| {
-        let range = effect
-            .parameters
-            .iter()
-            .find(|parameter| parameter.name == name)
-            .map_or(0..0, |parameter| parameter.range.clone());
-        let kind = match kind.as_str() {
-            "float" | "int" => Kind::Numbers { whole: kind == "int", start: range.start, length: range.len() },
-            "texture" => Kind::Texture(effect.textures.iter().position(|known| *known == name)),
-            "technique" => Kind::Technique,
-            _ => Kind::Unknown,
-        };
-        let [reader, writer] =
-            [name.clone(), format!("{name}=")].map(|name| magnus::rb_sys::AsRawId::as_raw(ruby().intern(&name)));
-        Declared { name, reader, writer, kind }
-    };
-    let (declared, values, textures) = (
-        entries.into_iter().map(declare).collect(),
-        effect.initial_values.clone(),
-        vec![raw::nil(); effect.textures.len()],
-    );
+    let declared = entries.into_iter().map(|(name, kind)| declare(&effect, name, &kind)).collect::<Result<_>>()?;
     let bytes = effect.bytes();
-    call.receiver::<Core>()?.0.replace(Some(Compiled {
-        effect: Counted::new(Category::Shaders, bytes, effect).into(),
-        param: param.as_value(),
+    core.0.replace(Some(Compiled {
+        param: params.as_value(),
         declared,
-        values,
-        textures,
+        values: effect.initial_values.clone(),
+        textures: vec![raw::nil(); effect.textures.len()],
         technique: 0,
+        effect: Counted::new(Category::Shaders, bytes, effect).into(),
     }));
-    admit(call.this, bytes)
+    admit(core.value(), bytes)
 }
 
-fn initialize_copy(call: Call) -> Result<Value> {
-    let copy = Core::of(call.args[0], "the original")?.compiled()?.clone();
-    call.receiver::<Core>()?.0.replace(Some(copy));
-    Ok(call.this)
+fn initialize_copy(core: Held<Core>, original: Held<Core>) -> Result<Value> {
+    let copy = original.compiled()?.clone();
+    core.0.replace(Some(copy));
+    Ok(core.value())
 }
 
-pub fn init(class: RClass) {
+fn dispose(core: Held<Core>) -> Result<Value> {
+    core.0.take().ok_or_else(|| Error::disposed("Shader::Core"))?;
+    Ok(core.value())
+}
+
+pub fn init(class: RClass) -> Result<()> {
     class.define_alloc_func::<Core>();
     methods!(class,
-        "initialize" 1..=2 => initialize,
-        "initialize_copy" 1..=1 => initialize_copy,
-        "param" 0..=0 => |call| Ok(call.receiver::<Core>()?.compiled()?.param),
-        "dispose" 0..=0 => |call| call.receiver::<Core>()?.0.take().map(|_| call.this).ok_or_else(|| Error::disposed("Shader::Core")),
-        "disposed?" 0..=0 => |call| Ok(call.receiver::<Core>()?.0.borrow().is_none()),
-    );
+        "initialize"(source, [params]) => initialize,
+        "initialize_copy"(original) => initialize_copy,
+        "param"() => |core: Held<Core>| Ok(core.compiled()?.param),
+        "dispose"() => dispose,
+        "disposed?"() => |core: Held<Core>| Ok(core.0.borrow().is_none()),
+    )
 }

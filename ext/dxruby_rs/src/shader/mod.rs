@@ -3,13 +3,12 @@
 mod core;
 pub mod values;
 
-use std::cell::Ref;
-
 use magnus::value::ReprValue;
 use magnus::{Class, DataTypeFunctions, Module, Object, RModule, Ruby, TypedData, Value, gc};
 
 use self::core::{Core, Declared};
-use crate::ruby::{Call, Error, FromArg, GvlCell, Receiver, Result, methods, raw};
+use crate::ruby::method::{Definition, define_all, definition};
+use crate::ruby::{Error, FromArg, GvlCell, Held, Receiver, Result, calls, make, methods, raw};
 
 #[derive(Default, TypedData)]
 #[magnus(class = "DXRuby::Shader", free_immediately, mark)]
@@ -22,7 +21,7 @@ pub struct Shader {
 
 impl DataTypeFunctions for Shader {
     fn mark(&self, marker: &gc::Marker) {
-        self.values.borrow().iter().for_each(|&value| marker.mark(value));
+        self.values.for_marking(marker).iter().for_each(|&value| marker.mark(value));
     }
 }
 
@@ -43,66 +42,76 @@ impl FromArg for Usable {
 }
 
 impl Usable {
-    /// What a draw keeps a copy of.
-    pub fn values(&self) -> Ref<'_, Vec<Value>> {
-        raw::data::<Shader>(self.0).expect("it was checked").values.borrow()
+    /// Appends what a draw keeps a copy of.
+    pub fn copy_values(self, to: &mut Vec<Value>) {
+        to.extend_from_slice(&raw::data::<Shader>(self.0).expect("it was checked").values.borrow());
     }
 }
 
-/// Every accessor is this one function, which finds its parameter by the name that it was defined under.
-fn access(call: Call) -> Result<Value> {
-    // SAFETY: it only reads the present frame.
-    let (shader, name) = (call.receiver::<Shader>()?, unsafe { rb_sys::rb_frame_this_func() });
-    let index = shader
-        .accessors
-        .borrow()
-        .iter()
-        .position(|names| names.contains(&name))
-        .ok_or_else(|| Error::disposed("Shader"))?;
-    let slot = &mut shader.values.borrow_mut()[1 + index];
-    *slot = call.args.first().copied().unwrap_or(*slot);
-    Ok(*slot)
+// Every accessor is one of these two, which finds its parameter by the name that it was defined under.
+const READER: Definition = definition!(() => read, writer: "", receiver: this);
+const WRITER: Definition = definition!((value) => write, writer: "=", receiver: this);
+
+impl Shader {
+    /// The place in `values` of the parameter whose accessor is running.
+    fn accessed_index(&self) -> Result<usize> {
+        // SAFETY: it only reads the present frame.
+        let name = unsafe { rb_sys::rb_frame_this_func() };
+        let parameter = self.accessors.borrow().iter().position(|names| names.contains(&name));
+        Ok(1 + parameter.ok_or_else(|| Error::disposed("Shader"))?)
+    }
 }
 
-fn set_up(object: Value, values: Vec<Value>) -> Result<Value> {
+fn read(shader: Held<Shader>) -> Result<Value> {
+    let index = shader.accessed_index()?;
+    Ok(shader.values.borrow()[index])
+}
+
+fn write(shader: Held<Shader>, value: Value) -> Result<()> {
+    let index = shader.accessed_index()?;
+    shader.values.borrow_mut()[index] = value;
+    Ok(())
+}
+
+/// Takes on `values`, and defines an accessor for each.
+fn set_up(shader: &Held<Shader>, values: Vec<Value>) -> Result<Value> {
     let declared = Core::of(values[0], "core")?.compiled()?.declared.clone();
-    let shader = Shader::of(object, "the receiver")?;
     shader.accessors.replace(declared.iter().map(|&Declared { reader, writer, .. }| [reader, writer]).collect());
     shader.values.replace(values);
-    let singleton = magnus::RTypedData::from_value(object).expect("it is a Shader").singleton_class()?;
-    for Declared { name, .. } in
-        declared.iter().filter(|declared| declared.name != "technique" && !declared.name.contains('\0'))
-    {
+    let singleton = magnus::RTypedData::from_value(shader.value()).expect("it is a Shader").singleton_class()?;
+    for Declared { name, .. } in &declared {
         // A clone has its accessors already.
-        if !singleton.funcall::<_, _, bool>("method_defined?", (name.as_str(), false))? {
-            methods!(@named singleton, name, 0..=0, access);
-            methods!(@named singleton, &format!("{name}="), 1..=1, access);
+        if name != "technique"
+            && !name.contains('\0')
+            && !calls::owns_method(singleton.as_value(), make::symbol(name)?)?
+        {
+            define_all(singleton, &[(name, READER), (&format!("{name}="), WRITER)])?;
         }
     }
-    Ok(object)
+    Ok(shader.value())
 }
 
-fn initialize(call: Call) -> Result<Value> {
-    let (core, technique) = (call.args[0], call.get::<Value>(1, "technique")?);
-    let value = |declared: &Declared| if declared.name == "technique" { technique } else { raw::nil() };
-    let values = [core].into_iter().chain(Core::of(core, "core")?.compiled()?.declared.iter().map(value)).collect();
-    set_up(call.this, values)
+fn initialize(shader: Held<Shader>, core: Held<Core>, technique: Value) -> Result<Value> {
+    let initial = |declared: &Declared| if declared.name == "technique" { technique } else { raw::nil() };
+    let mut values = vec![core.value()];
+    values.extend(core.compiled()?.declared.iter().map(initial));
+    set_up(&shader, values)
 }
 
-fn initialize_copy(call: Call) -> Result<Value> {
-    let values = call.get::<Usable>(0, "the original")?.values().clone();
-    set_up(call.this, values)
+fn initialize_copy(shader: Held<Shader>, original: Usable) -> Result<Value> {
+    let mut values = Vec::new();
+    original.copy_values(&mut values);
+    set_up(&shader, values)
 }
 
-pub fn init(ruby: &Ruby, dxruby: RModule) -> std::result::Result<(), magnus::Error> {
+pub fn init(ruby: &Ruby, dxruby: RModule) -> Result<()> {
     let class = dxruby.define_class("Shader", ruby.class_object())?;
     class.define_alloc_func::<Shader>();
-    core::init(class.define_class("Core", ruby.class_object())?);
+    core::init(class.define_class("Core", ruby.class_object())?)?;
     methods!(class,
-        "initialize" 1..=2 => initialize,
-        "initialize_copy" 1..=1 => initialize_copy,
-        "technique" 0..=0 => access,
-        "technique=" 1..=1 => access,
-    );
-    Ok(())
+        "initialize"(core, [technique]) => initialize,
+        "initialize_copy"(original) => initialize_copy,
+        "technique"() => read,
+        "technique="(technique) => write,
+    )
 }

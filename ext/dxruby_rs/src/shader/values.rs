@@ -1,14 +1,13 @@
 //! Converting the values that a draw copied, at the update.
 
 use graphics::draw::{EffectUse, SourceIndex};
-use magnus::value::ReprValue;
-use magnus::{RString, Symbol, Value};
+use magnus::Value;
 use memory::{Arena, ArenaVec};
 
-use super::core::{Core, Kind};
+use super::core::{Core, Kind, name_of};
 use crate::render_target::Picture;
 use crate::ruby::raw::{self, Array};
-use crate::ruby::{Error, FromArg, Receiver, Result, Text};
+use crate::ruby::{Error, FromArg, Receiver, Result, calls};
 
 /// `copied(0)` is the `Core` and the rest are its values; `hold` enters a texture in the queue.
 pub fn resolve<'a>(
@@ -16,11 +15,10 @@ pub fn resolve<'a>(
     copied: impl Fn(usize) -> Value,
     mut hold: impl FnMut(Picture) -> Result<SourceIndex>,
 ) -> Result<EffectUse<'a>> {
-    let object = copied(0);
-    let core = Core::of(object, "core")?;
+    let core = Core::of(copied(0), "core")?;
     let count = core.compiled()?.declared.len();
     for (index, value) in (0..count).map(|index| (index, copied(1 + index))).filter(|&(_, value)| !raw::is_nil(value)) {
-        set(core, index, value)?;
+        set(&core, index, value)?;
     }
     let compiled = core.compiled()?;
     let mut textures = ArenaVec::with_capacity_in(compiled.textures.len(), arena);
@@ -28,10 +26,8 @@ pub fn resolve<'a>(
         // One that another Shader of this Core left behind may have been disposed since.
         textures.push(Picture::as_it_is(texture).filter(|picture| picture.size().is_ok()).map(&mut hold).transpose()?);
     }
-    let (technique, parameters) =
-        (compiled.effect.techniques[compiled.technique].clone(), &*arena.alloc_slice_copy(&compiled.values));
-    // The object, not just its struct, must stay on the stack while Ruby code runs.
-    std::hint::black_box(object);
+    let technique = compiled.effect.techniques[compiled.technique].clone();
+    let parameters = arena.alloc_slice_copy(&compiled.values);
     Ok(EffectUse { technique, parameters, textures: textures.into_bump_slice() })
 }
 
@@ -71,12 +67,8 @@ fn set(core: &Core, index: usize, value: Value) -> Result<()> {
             Ok(())
         }
         Kind::Technique => {
-            let text = if Symbol::from_value(value).is_some() {
-                value.funcall::<_, _, RString>("name", ())?.as_value()
-            } else {
-                value
-            };
-            let (text, mut compiled) = (Text::from_arg(text, "technique")?, core.compiled()?);
+            let text = name_of(value, "technique")?;
+            let mut compiled = core.compiled()?;
             // An unknown name changes nothing.
             let found =
                 text.with(|name| compiled.effect.techniques.iter().position(|technique| technique.name == name));
@@ -91,5 +83,5 @@ fn set(core: &Core, index: usize, value: Value) -> Result<()> {
 
 /// An Array, or the components of a `Vector` or a `Matrix`.
 fn numbers_in(value: Value) -> Result<Option<Array>> {
-    Ok(if crate::dev::holds_numbers(value) { Array::new(value.funcall("to_a", ())?) } else { Array::new(value) })
+    Ok(if crate::dev::holds_numbers(value) { Array::new(calls::to_a(value)?) } else { Array::new(value) })
 }

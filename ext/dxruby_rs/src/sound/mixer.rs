@@ -1,26 +1,20 @@
 //! The one mixer of the process.
 
 use audio::{Destination, Mixer};
-use magnus::Value;
-use magnus::value::ReprValue;
-use platform::Desktop;
 
-use crate::ruby::{GvlCell, Result, files, ruby};
+use crate::ruby::{GvlCell, Result, calls, files};
+use crate::settings;
 
 /// With the process that started it.
 static MIXER: GvlCell<Option<(u32, Mixer)>> = GvlCell::new(None);
-
-fn mix_file() -> Option<std::path::PathBuf> {
-    std::env::var_os("DXRUBY_AUDIO").filter(|path| !path.is_empty()).map(Into::into)
-}
 
 pub fn with_mixer<R>(work: impl FnOnce(&mut Mixer) -> audio::Result<R>) -> Result<R> {
     let (mut slot, process) = (MIXER.borrow_mut(), std::process::id());
     // A forked child has neither its parent's sound thread nor the right to its file.
     let inherited = slot.take_if(|(owner, _)| *owner != process).map(std::mem::forget).is_some();
-    let destination = || match mix_file() {
+    let destination = || match settings::MIX_FILE.clone() {
         Some(path) if !inherited => Destination::File(path),
-        None if !inherited && !Desktop::is_headless() => Destination::Speaker(files::folders().libraries.clone()),
+        None if !inherited && !*settings::IS_HEADLESS => Destination::Speaker(files::folders().libraries.clone()),
         _ => Destination::Nowhere,
     };
     let (_, mixer) = match &mut *slot {
@@ -30,7 +24,7 @@ pub fn with_mixer<R>(work: impl FnOnce(&mut Mixer) -> audio::Result<R>) -> Resul
     let (outcome, warning) = (work(mixer), mixer.take_warning());
     drop(slot);
     if let Some(warning) = warning {
-        ruby().module_kernel().funcall::<_, _, Value>("warn", (warning,))?;
+        calls::warn(warning)?;
     }
     Ok(outcome?)
 }
@@ -42,5 +36,5 @@ pub fn now() -> Result<f64> {
 /// A written mix starts with the first frame, not with the first sound.
 pub fn end_frame(seconds: f64) -> Result<()> {
     let started = MIXER.borrow().is_some();
-    if started || mix_file().is_some() { with_mixer(|mixer| mixer.advance(seconds)) } else { Ok(()) }
+    if started || settings::MIX_FILE.is_some() { with_mixer(|mixer| mixer.advance(seconds)) } else { Ok(()) }
 }

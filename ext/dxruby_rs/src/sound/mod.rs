@@ -11,7 +11,7 @@ use magnus::{Class, DataTypeFunctions, Module, Object, RModule, Ruby, TypedData,
 
 use crate::accounting::admit;
 use crate::ruby::files::{Path, with_bytes};
-use crate::ruby::{Call, Error, GvlCell, Receiver, Result, methods, ruby, without_gvl};
+use crate::ruby::{Call, Error, GvlCell, Receiver, Result, make, methods, without_gvl};
 use mixer::{now, with_mixer};
 
 const DEFAULT_VOLUME: i32 = 230;
@@ -35,7 +35,7 @@ struct State {
 
 impl DataTypeFunctions for Sound {
     fn size(&self) -> usize {
-        size_of::<Self>() + self.0.borrow().as_ref().map_or(0, |state| state.clip.bytes())
+        size_of::<Self>() + self.0.measure(|state| state.as_ref().map_or(0, |state| state.clip.bytes()))
     }
 }
 
@@ -63,13 +63,12 @@ impl Sound {
     }
 }
 
-fn state<'a>(sound: Value) -> Result<RefMut<'a, State>> {
-    RefMut::filter_map(Sound::of(sound, "the sound")?.0.borrow_mut(), Option::as_mut)
-        .map_err(|_| Error::disposed("Sound"))
+fn state(sound: &Sound) -> Result<RefMut<'_, State>> {
+    RefMut::filter_map(sound.0.borrow_mut(), Option::as_mut).map_err(|_| Error::disposed("Sound"))
 }
 
 fn controls(sound: Value) -> Result<Arc<Controls>> {
-    Ok(state(sound)?.controls.clone())
+    Ok(state(&*Sound::of(sound, "the sound")?)?.controls.clone())
 }
 
 fn initialize(call: Call) -> Result<Value> {
@@ -80,7 +79,7 @@ fn initialize(call: Call) -> Result<Value> {
 }
 
 fn initialize_copy(call: Call) -> Result<Value> {
-    let original = state(call.args[0])?.clone();
+    let original = state(&*Sound::of(call.args[0], "the sound")?)?.clone();
     call.receiver::<Sound>()?.0.replace(Some(State { controls: original.controls.copy().into(), ..original }));
     Ok(call.this)
 }
@@ -91,11 +90,11 @@ fn load_from_memory(call: Call) -> Result<Value> {
     let file = with_bytes(call.get(0, "the file's contents")?, <[u8]>::to_vec);
     let clip = without_gvl(|| Clip::load(file))?
         .map_err(|cause| Error::dxruby(format_args!("cannot load the sound: {cause}")))?;
-    Sound::hold(magnus::value::ReprValue::as_value(ruby().obj_wrap(Sound::default())), clip)
+    Sound::hold(make::object(Sound::default())?.value(), clip)
 }
 
 fn play(call: Call) -> Result<Value> {
-    let State { clip, controls, playing, .. } = state(call.this)?.clone();
+    let State { clip, controls, playing, .. } = state(call.receiver()?)?.clone();
     with_mixer(|mixer| mixer.play(&clip, &controls, playing)).map(|()| call.this)
 }
 
@@ -113,7 +112,7 @@ fn set_volume(call: Call) -> Result<Value> {
 
 fn assign(call: Call, name: &str, apply: impl FnOnce(&mut State, i32)) -> Result<Value> {
     let number = call.get(0, name)?;
-    apply(&mut *state(call.this)?, number);
+    apply(&mut *state(call.receiver()?)?, number);
     Ok(call.this)
 }
 
@@ -132,14 +131,14 @@ fn set_frequency(state: &mut State, hertz: i32) {
 }
 
 fn set_loop_point(call: Call, index: usize) -> Result<Value> {
-    if !state(call.this)?.clip.is_midi() {
+    if !state(call.receiver()?)?.clip.is_midi() {
         return Err(Error::dxruby("only MIDI has loop points"));
     }
     assign(call, "a loop point", |state, ticks| state.playing.loop_points[index] = ticks.max(0) as u32)
 }
 
 /// What Ayame can do and `Sound` cannot. Each takes the sound first, and times in seconds.
-fn define_playback(owner: magnus::RClass) {
+fn define_playback(owner: magnus::RClass) -> Result<()> {
     fn glide(call: Call, apply: fn(&Controls, f64, f64, f64)) -> Result<()> {
         let [decibels, seconds] = call.pair(1, ["the level", "the time"])?;
         apply(&*controls(call.args[0])?, decibels, now()?, seconds);
@@ -156,13 +155,13 @@ fn define_playback(owner: magnus::RClass) {
         "schedule" 3..=3 => schedule,
         "fading?" 1..=1 => |call| Ok(controls(call.args[0])?.is_fading(now()?)),
         "playing?" 1..=1 => |call| controls(call.args[0]).and_then(|controls| with_mixer(|mixer| Ok(mixer.is_playing(&controls)))),
-    );
+    )
 }
 
-pub fn init(ruby: &Ruby, dxruby: RModule) -> std::result::Result<(), magnus::Error> {
+pub fn init(ruby: &Ruby, dxruby: RModule) -> Result<()> {
     let class = dxruby.define_class("Sound", ruby.class_object())?;
     class.define_alloc_func::<Sound>();
-    methods!(class.singleton_class()?, "load_from_memory" 1..=2 => load_from_memory);
+    methods!(class.singleton_class()?, "load_from_memory" 1..=2 => load_from_memory)?;
     methods!(class,
         "initialize" 1..=1 => initialize,
         "initialize_copy" 1..=1 => initialize_copy,
@@ -171,16 +170,16 @@ pub fn init(ruby: &Ruby, dxruby: RModule) -> std::result::Result<(), magnus::Err
         "play" 0..=0 => play,
         "stop" 0..=0 => |call| controls(call.this).map(|controls| controls.stop()).map(|()| call.this),
         "set_volume" 1..=2 => set_volume,
-        "pan" 0..=0 => |call| Ok(state(call.this)?.pan),
+        "pan" 0..=0 => |call| Ok(state(call.receiver()?)?.pan),
         "pan=" 1..=1 => set_pan,
-        "frequency" 0..=0 => |call| Ok(state(call.this)?.frequency),
+        "frequency" 0..=0 => |call| Ok(state(call.receiver()?)?.frequency),
         "frequency=" 1..=1 => |call| assign(call, "frequency", set_frequency),
         "start=" 1..=1 => |call| assign(call, "start", |state, ticks| state.playing.start = ticks.max(0) as u32),
         "loop_count=" 1..=1 => |call| assign(call, "loop_count", |state, count| state.playing.repeats = count.try_into().ok()),
         "loop_start=" 1..=1 => |call| set_loop_point(call, 0),
         "loop_end=" 1..=1 => |call| set_loop_point(call, 1),
-    );
-    define_playback(ruby.define_module("DXRubyRS")?.define_module("Playback")?.singleton_class()?);
-    effect::init(dxruby.define_class("SoundEffect", ruby.class_object())?);
+    )?;
+    define_playback(ruby.define_module("DXRubyRS")?.define_module("Playback")?.singleton_class()?)?;
+    effect::init(dxruby.define_class("SoundEffect", ruby.class_object())?)?;
     Ok(())
 }

@@ -3,14 +3,14 @@
 use std::ops::ControlFlow;
 
 use collision::{Group, Volume};
-use magnus::rb_sys::{AsRawValue, FromRawValue, protect};
-use magnus::value::{LazyId, ReprValue};
+use magnus::rb_sys::AsRawId;
+use magnus::value::{Id, LazyId};
 use magnus::{Object, RArray, RClass, RString, Symbol, Value};
 use memory::{Arena, ArenaVec, with_arena};
 
 use super::Sprite;
 use crate::ruby::raw::{self, Array};
-use crate::ruby::{Call, Error, Key, Result, Rooted, methods, nested, ruby};
+use crate::ruby::{Error, FromArg, Held, Key, Result, Rooted, calls, functions, make, methods, nested, protect, ruby};
 
 /// Their list takes 8 bytes a pair.
 const MAX_PAIRS: usize = 1 << 25;
@@ -33,20 +33,21 @@ fn gather<'a>(arena: &'a Arena, list: Value, sprites: &Rooted) -> Result<Group<'
     Ok(group)
 }
 
-/// Visits the sprites in the argument that the receiver touches, while `visit` says to go on.
+/// Visits the sprites in `others` that `sprite` touches, while `visit` says to go on.
 #[inline(always)]
-fn each_touched(call: Call, mut visit: impl FnMut(Value) -> Result<bool>) -> Result<()> {
+fn each_touched(sprite: &Sprite, others: Value, mut visit: impl FnMut(Value) -> Result<bool>) -> Result<()> {
     with_arena(|arena| {
         let mut own = Group::new(arena, 1);
-        call.receiver::<Sprite>()?.each_shape(|shape, placement| own.add_volume(Volume::new(shape, placement)))?;
+        sprite.each_shape(|shape, placement| own.add_volume(Volume::new(shape, placement)))?;
         if !own.finish_body() {
             return Ok(());
         }
-        let (bounds, mut searching) = (own.bounds(0), true);
-        nested::each_leaf(call.args[0], &mut |object| {
-            let Some(sprite) = raw::data::<Sprite>(object).filter(|_| searching) else { return Ok(()) };
+        let bounds = own.bounds(0);
+        let mut searching = true;
+        nested::each_leaf(others, &mut |object| {
+            let Some(other) = raw::data::<Sprite>(object).filter(|_| searching) else { return Ok(()) };
             let mut touched = false;
-            sprite.each_shape(
+            other.each_shape(
                 #[inline(always)]
                 |shape, placement| {
                     if shape.bounds(placement).overlaps(bounds) {
@@ -60,62 +61,76 @@ fn each_touched(call: Call, mut visit: impl FnMut(Value) -> Result<bool>) -> Res
     })
 }
 
-fn touches(call: Call) -> Result<bool> {
+fn touches(sprite: Held<Sprite>, others: Value) -> Result<bool> {
     let mut found = false;
-    each_touched(call, |_| {
+    each_touched(&sprite, others, |_| {
         found = true;
         Ok(false)
     })?;
     Ok(found)
 }
 
-fn touched(call: Call) -> Result<RArray> {
-    let found = ruby().ary_new();
-    each_touched(call, |sprite| Ok(found.push(sprite).map(|()| true)?))?;
+fn touched(sprite: Held<Sprite>, others: Value) -> Result<RArray> {
+    let found = make::empty_array()?;
+    each_touched(&sprite, others, |other| Ok(found.push(other).map(|()| true)?))?;
     Ok(found)
 }
 
-/// The name of a method to call on each touching sprite.
+/// An optional argument for which nil is not the same as leaving it out.
+struct Given<T>(Option<T>);
+
+impl<T: FromArg> FromArg for Given<T> {
+    fn from_arg(value: Value, name: &str) -> Result<Self> {
+        Ok(Self(Some(T::from_arg(value, name)?)))
+    }
+
+    fn omitted(_: &str) -> Result<Self> {
+        Ok(Self(None))
+    }
+}
+
+/// The name of a method to call on each touching sprite, or none.
 #[derive(Clone, Copy)]
 pub struct Callback(Option<rb_sys::ID>);
 
-impl Callback {
-    pub fn new(given: Option<&Value>, default: &LazyId) -> Result<Self> {
-        let id = match given.copied() {
-            None => LazyId::get_inner_with(default, &ruby()),
-            Some(name) if raw::is_nil(name) => return Ok(Self(None)),
-            Some(name) if RString::from_value(name).is_some() => name.funcall::<_, _, Symbol>("to_sym", ())?.into(),
-            Some(name) => Symbol::from_value(name)
-                .ok_or_else(|| Error::wrong_type("a callback's name", "a Symbol, a String or nil", name))?
-                .into(),
+impl FromArg for Callback {
+    fn from_arg(value: Value, name: &str) -> Result<Self> {
+        if raw::is_nil(value) {
+            return Ok(Self(None));
+        }
+        let symbol = match RString::from_value(value) {
+            Some(string) => calls::to_symbol(string)?,
+            None => {
+                Symbol::from_value(value).ok_or_else(|| Error::wrong_type(name, "a Symbol, a String or nil", value))?
+            }
         };
-        Ok(Self(Some(magnus::rb_sys::AsRawId::as_raw(id))))
+        protect(|| Self(Some(Id::from(symbol).as_raw())))
+    }
+}
+
+static SHOT: LazyId = LazyId::new("shot");
+static HIT: LazyId = LazyId::new("hit");
+
+impl Callback {
+    pub fn shot() -> Self {
+        Self(Some(LazyId::get_inner_with(&SHOT, &ruby()).as_raw()))
+    }
+
+    pub fn hit() -> Self {
+        Self(Some(LazyId::get_inner_with(&HIT, &ruby()).as_raw()))
     }
 
     /// Whether the receiver answered `:discard`. A missing or private method is skipped.
     pub fn call(self, receiver: Value, other: Value) -> Result<bool> {
-        let (Some(id), receiver) = (self.0, receiver.as_raw()) else { return Ok(false) };
-        // SAFETY: ordinary calls on live objects, with their exceptions caught.
-        let answer = unsafe {
-            Value::from_raw(protect(|| match rb_sys::rb_respond_to(receiver, id) {
-                0 => raw::nil().as_raw(),
-                _ => rb_sys::rb_funcallv(
-                    receiver,
-                    id,
-                    (rb_sys::rb_obj_method_arity(receiver, id) != 0).into(),
-                    &other.as_raw(),
-                ),
-            })?)
-        };
-        Ok(Key::Discard.is(answer))
+        let Some(id) = self.0 else { return Ok(false) };
+        Ok(Key::Discard.is(calls::report_collision(receiver, id, other)?))
     }
 }
 
-fn check(call: Call) -> Result<bool> {
-    static SHOT: LazyId = LazyId::new("shot");
-    static HIT: LazyId = LazyId::new("hit");
-    let (first, second) = (call.args[0], call.args.get(1).copied().unwrap_or(call.args[0]));
-    let (shot, hit) = (Callback::new(call.args.get(2), &SHOT)?, Callback::new(call.args.get(3), &HIT)?);
+fn check(first: Value, second: Given<Value>, shot: Given<Callback>, hit: Given<Callback>) -> Result<bool> {
+    let second = second.0.unwrap_or(first);
+    let shot = shot.0.unwrap_or_else(Callback::shot);
+    let hit = hit.0.unwrap_or_else(Callback::hit);
     let within = raw::same(first, second) && Array::new(first).is_some();
     let shot = if within { hit } else { shot };
     Rooted::with(|sprites| {
@@ -153,8 +168,9 @@ fn report(sprites: &Rooted, [i, j]: [usize; 2], shot: Callback, hit: Callback) -
     Ok(())
 }
 
-pub fn init(class: RClass) -> std::result::Result<(), magnus::Error> {
-    methods!(class, "===" 1..=1 => touches, "check" 1..=1 => touched);
-    methods!(class.singleton_class()?, "check" 1..=4 => check);
-    Ok(())
+pub fn init(class: RClass) -> Result<()> {
+    LazyId::force(&SHOT, &ruby());
+    LazyId::force(&HIT, &ruby());
+    methods!(class, "==="(others) => touches, "check"(others) => touched)?;
+    functions!(class.singleton_class()?, "check"(first, [second, shot, hit]) => check)
 }

@@ -1,109 +1,113 @@
-//! Calling `update`, `draw` and `vanished?` on many objects, without Ruby's dispatch where it would
-//! only lead back here.
+//! Calling `vanished?`, `update` and `draw` on many objects, without Ruby's dispatch where it would only lead back here.
 //!
-//! Ruby has no cheap way to ask whether a method is still ours. So the first object of a class gets
-//! a real call, with an argument list at an address that nothing else has. If our method sees that
-//! address it was reached directly, not through an override's `super`, and the rest of that class
-//! can skip the call until any Ruby code has run, which might define a method.
+//! `overrides` says whether a class still has Sprite's own method. A yes holds only until any Ruby code runs, since that
+//! might define a method, and asking costs as much as several calls. So a pass starts with ordinary calls, and asks only
+//! after a number of them. That number doubles whenever asking has not paid, so a list in which most sprites have an
+//! `update` of their own is hardly asked about at all.
 
-use std::sync::atomic::{AtomicU8, Ordering};
-
-use magnus::rb_sys::{AsRawValue, FromRawValue, protect};
-use magnus::value::LazyId;
-use magnus::{IntoValue, Value};
+use magnus::rb_sys::AsRawId;
+use magnus::{IntoValue, RClass, Value};
 use rb_sys::VALUE;
 
 use super::Sprite;
-use crate::ruby::{Call, Result, raw, ruby};
+use super::overrides::Step;
+use crate::ruby::{Held, Result, calls, methods, raw, ruby};
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Native {
-    Vanished = 1,
-    Update,
-    Draw,
-}
+/// How many classes are remembered for each step.
+const MOST_CLASSES: usize = 8;
+/// The ordinary calls before the first question.
+const FIRST_PATIENCE: usize = 8;
+/// The direct calls that make up for the questions before them.
+const CALLS_THAT_PAY: usize = 64;
 
-static PROBE: VALUE = 0;
-/// The `Native` that last saw `PROBE`, or 0.
-static REACHED: AtomicU8 = AtomicU8::new(0);
-
-impl Native {
-    /// The method as Ruby calls it.
+impl Step {
+    /// Sprite's own method.
     #[inline(always)]
-    pub fn answer(self, call: Call) -> Result<Value> {
-        let answer = self.run(call.this, call.receiver()?);
-        if call.args.as_ptr().cast() == &raw const PROBE {
-            REACHED.store(self as u8, Ordering::Relaxed);
-        }
-        answer
-    }
-
-    #[inline(always)]
-    fn run(self, object: Value, sprite: &Sprite) -> Result<Value> {
+    fn run(self, sprite: Held<Sprite>) -> Result<Value> {
         match self {
             Self::Vanished => Ok(sprite.vanished.get().into_value_with(&ruby())),
-            Self::Update => Ok(object),
-            Self::Draw => sprite.draw().map(|()| object),
+            Self::Update => Ok(sprite.value()),
+            Self::Draw => sprite.draw().map(|()| sprite.value()),
         }
     }
-
-    fn id(self) -> rb_sys::ID {
-        static IDS: [LazyId; 3] = [LazyId::new("vanished?"), LazyId::new("update"), LazyId::new("draw")];
-        magnus::rb_sys::AsRawId::as_raw(LazyId::get_inner_with(&IDS[self as usize - 1], &ruby()))
-    }
 }
 
-/// `respond_to?`, which is asked only if the class has no such public method. It may raise.
-fn responds(object: Value, method: rb_sys::ID) -> bool {
-    const PUBLIC_ONLY: i32 = 3;
-    // SAFETY: the object is live, and so is its class.
-    unsafe {
-        (raw::data::<Sprite>(object).is_some()
-            && rb_sys::rb_method_boundp(raw::class_of_object(object), method, PUBLIC_ONLY) == 1)
-            || rb_sys::rb_respond_to(object.as_raw(), method) != 0
-    }
-}
-
-/// Lasts for one pass over a list.
-#[derive(Default)]
+/// Lasts for one pass over a list. It lives on the stack, which keeps the GC from freeing or moving its classes.
 pub struct Dispatcher {
-    /// For each `Native`, classes that were seen to have it.
-    direct: [[VALUE; 8]; 3],
-    next: usize,
+    /// For each `Step`, the classes that are known to have Sprite's own method, and zeros after them.
+    native_classes: [[VALUE; MOST_CLASSES]; 3],
+    /// Since the last ordinary call.
+    direct_calls: usize,
+    patience: usize,
+    calls_before_asking: usize,
+}
+
+impl Default for Dispatcher {
+    fn default() -> Self {
+        Self {
+            native_classes: Default::default(),
+            direct_calls: 0,
+            patience: FIRST_PATIENCE,
+            calls_before_asking: FIRST_PATIENCE,
+        }
+    }
 }
 
 impl Dispatcher {
     #[inline(always)]
     pub fn has_vanished(&mut self, object: Value) -> Result<bool> {
-        self.call(object, Native::Vanished).map(raw::is_truthy)
+        self.call(object, Step::Vanished).map(raw::is_truthy)
     }
 
     /// Nil if `object` has no such public method.
     #[inline(always)]
-    pub fn call(&mut self, object: Value, method: Native) -> Result<Value> {
-        match raw::data::<Sprite>(object)
-            .filter(|_| self.direct[method as usize - 1].contains(&raw::class_of_object(object)))
-        {
-            Some(sprite) => method.run(object, sprite),
-            None => self.call_through_ruby(object, method),
+    pub fn call(&mut self, object: Value, step: Step) -> Result<Value> {
+        match raw::data::<Sprite>(object) {
+            Some(sprite) if self.native_classes[step as usize].contains(&raw::class_of_object(object)) => {
+                self.direct_calls += 1;
+                step.run(sprite)
+            }
+            _ => self.call_unknown(object, step),
         }
     }
 
-    fn call_through_ruby(&mut self, object: Value, method: Native) -> Result<Value> {
-        REACHED.store(0, Ordering::Relaxed);
-        // SAFETY: ordinary calls on a live object, with their exceptions caught. No argument is read from `PROBE`.
-        let answer = unsafe {
-            Value::from_raw(protect(|| match responds(object, method.id()) {
-                false => raw::nil().as_raw(),
-                true => rb_sys::rb_funcallv(object.as_raw(), method.id(), 0, &raw const PROBE),
-            })?)
-        };
-        if REACHED.swap(0, Ordering::Relaxed) == method as u8 {
-            self.next += 1;
-            self.direct[method as usize - 1][self.next % 8] = raw::class_of_object(object);
+    fn call_unknown(&mut self, object: Value, step: Step) -> Result<Value> {
+        if self.calls_before_asking > 0 {
+            self.calls_before_asking -= 1;
+        } else if let Some(sprite) = raw::data::<Sprite>(object)
+            && self.learn(object, step)?
+        {
+            return step.run(sprite);
         } else {
-            self.direct = Default::default();
+            self.forget();
         }
-        Ok(answer)
+        calls::send_if_public(object, step.id().as_raw(), raw::data::<Sprite>(object).is_some())
     }
+
+    /// False if the class of `sprite` has another method, or there is no room to remember it.
+    fn learn(&mut self, sprite: Value, step: Step) -> Result<bool> {
+        let Some(slot) = self.native_classes[step as usize].iter_mut().find(|slot| **slot == 0) else {
+            return Ok(false);
+        };
+        let is_native = step.is_native_for(sprite)?;
+        if is_native {
+            *slot = raw::class_of_object(sprite);
+        }
+        Ok(is_native)
+    }
+
+    /// Ruby code is about to run.
+    fn forget(&mut self) {
+        let has_paid = self.direct_calls >= CALLS_THAT_PAY;
+        let patience = if has_paid { FIRST_PATIENCE } else { self.patience.saturating_mul(2) };
+        *self = Self { patience, calls_before_asking: patience, ..Self::default() };
+    }
+}
+
+pub fn init(class: RClass) -> Result<()> {
+    methods!(class,
+        "vanished?"() => |sprite| Step::Vanished.run(sprite),
+        "update"() => |sprite| Step::Update.run(sprite),
+        "draw"() => |sprite| Step::Draw.run(sprite),
+    )
 }

@@ -1,15 +1,16 @@
 //! `Sprite.update`, `Sprite.draw` and `Sprite.clean`.
 
-use magnus::{Object, RArray, RClass, TryConvert};
+use magnus::{Object, RArray, RClass, TryConvert, Value};
 
-use super::dispatch::{Dispatcher, Native};
+use super::dispatch::Dispatcher;
+use super::overrides::Step;
 use crate::ruby::raw::{self, Array};
-use crate::ruby::{Call, Result, methods, nested};
+use crate::ruby::{Result, functions, nested};
 
 #[inline(always)]
-fn call_on_each(call: Call, method: Native) -> Result<()> {
+fn call_on_each(sprites: Value, method: Step) -> Result<()> {
     let mut dispatcher = Dispatcher::default();
-    nested::each_leaf(call.args[0], &mut |object| {
+    nested::each_leaf(sprites, &mut |object| {
         if !raw::is_nil(object) && !dispatcher.has_vanished(object)? {
             dispatcher.call(object, method)?;
         }
@@ -17,18 +18,24 @@ fn call_on_each(call: Call, method: Native) -> Result<()> {
     })
 }
 
-fn clean(list: Array, depth: usize, dispatcher: &mut Dispatcher) -> Result<()> {
+fn clean_array(list: Array, depth: usize, dispatcher: &mut Dispatcher) -> Result<()> {
     nested::check_depth(depth)?;
-    let (array, mut kept, mut failure) = (RArray::try_convert(list.value())?, 0, Ok(()));
+    let array = RArray::try_convert(list.value())?;
+    let mut kept = 0;
+    let mut failure = Ok(());
     for (index, item) in list.iter().enumerate() {
         let stays = match Array::new(item) {
             // After an exception the rest is only moved up, so that nothing is lost or doubled.
             _ if failure.is_err() => Ok(true),
-            Some(inner) => clean(inner, depth + 1, dispatcher).map(|()| true),
+            Some(inner) => clean_array(inner, depth + 1, dispatcher).map(|()| true),
             None if raw::is_nil(item) => Ok(false),
             None => dispatcher.has_vanished(item).map(|vanished| !vanished),
         };
-        if stays.unwrap_or_else(|error| std::mem::replace(&mut failure, Err(error)).is_ok()) {
+        let stays = stays.unwrap_or_else(|error| {
+            failure = Err(error);
+            true
+        });
+        if stays {
             if kept != index {
                 array.store(kept as isize, item)?;
             }
@@ -41,11 +48,15 @@ fn clean(list: Array, depth: usize, dispatcher: &mut Dispatcher) -> Result<()> {
     failure
 }
 
-pub fn init(class: RClass) -> std::result::Result<(), magnus::Error> {
-    methods!(class.singleton_class()?,
-        "update" 1..=1 => |call| call_on_each(call, Native::Update),
-        "draw" 1..=1 => |call| call_on_each(call, Native::Draw),
-        "clean" 1..=1 => |call| Array::new(call.args[0]).map_or(Ok(()), |list| clean(list, 0, &mut Dispatcher::default())),
-    );
-    Ok(())
+/// Ignores what is not an Array.
+fn clean(sprites: Value) -> Result<()> {
+    Array::new(sprites).map_or(Ok(()), |list| clean_array(list, 0, &mut Dispatcher::default()))
+}
+
+pub fn init(class: RClass) -> Result<()> {
+    functions!(class.singleton_class()?,
+        "update"(sprites) => |sprites| call_on_each(sprites, Step::Update),
+        "draw"(sprites) => |sprites| call_on_each(sprites, Step::Draw),
+        "clean"(sprites) => clean,
+    )
 }

@@ -3,6 +3,7 @@
 mod checking;
 mod dispatch;
 mod lists;
+mod overrides;
 mod volumes;
 
 use std::cell::Cell;
@@ -11,38 +12,40 @@ use glam::{Vec2, vec2};
 use graphics::Size;
 use graphics::draw::Paint;
 use magnus::rb_sys::AsRawValue;
-use magnus::value::ReprValue;
 use magnus::{Class, DataTypeFunctions, IntoValue, Module, RHash, RModule, Ruby, TypedData, Value, gc};
 use memory::{Category, Charge, Place};
 
 use crate::render_target::{Picture, Placement, RenderTarget};
-use crate::ruby::{Call, Error, FromArg, Receiver, Result, methods, raw, ruby};
+use crate::ruby::{Error, FromArg, Held, Receiver, Result, make, methods, raw, ruby};
 use crate::window;
 pub use checking::Callback;
-use dispatch::Native;
 
+/// Each entry is a variant of `Attribute`, and the names of its reader and its writer.
 macro_rules! attributes {
-    ($($variant:ident $name:literal)*) => {
+    ($($variant:ident $reader:literal $writer:literal),* $(,)?) => {
         #[derive(Clone, Copy)]
         pub enum Attribute { $($variant),* }
-        const NAMES: &[&str] = &[$($name),*];
+        const NAMES: &[&str] = &[$($reader),*];
 
-        fn define_accessors(class: magnus::RClass) {
-            $(methods!(class,
-                $name 0..=0 => |call| Ok(call.receiver::<Sprite>()?.get(Attribute::$variant)),
-            );
-            methods!(@named class, concat!($name, "="), 1..=1, |call| Sprite::set(call.this, Attribute::$variant, call.args[0]));)*
+        fn define_accessors(class: magnus::RClass) -> Result<()> {
+            methods!(class, $(
+                $reader() => |sprite: Held<Sprite>| sprite.answer(Attribute::$variant),
+                $writer(value) => |sprite: Held<Sprite>, value| Ok(sprite.set(Attribute::$variant, value)),
+            )*)
         }
     };
 }
 
 attributes! {
-    X "x" Y "y" Image "image" Angle "angle" ScaleX "scale_x" ScaleY "scale_y" OffsetSync "offset_sync"
-    Collision "collision" CollisionEnable "collision_enable" CollisionSync "collision_sync"
-    CenterX "center_x" CenterY "center_y" Z "z" Alpha "alpha" Blend "blend" Shader "shader" Target "target" Visible "visible"
+    X "x" "x=", Y "y" "y=", Image "image" "image=", Angle "angle" "angle=",
+    ScaleX "scale_x" "scale_x=", ScaleY "scale_y" "scale_y=", OffsetSync "offset_sync" "offset_sync=",
+    Collision "collision" "collision=", CollisionEnable "collision_enable" "collision_enable=",
+    CollisionSync "collision_sync" "collision_sync=", CenterX "center_x" "center_x=", CenterY "center_y" "center_y=",
+    Z "z" "z=", Alpha "alpha" "alpha=", Blend "blend" "blend=", Shader "shader" "shader=", Target "target" "target=",
+    Visible "visible" "visible=",
 }
 
-/// Write-barrier protected, so that old sprites cost a minor GC nothing. Only `set` stores a value.
+/// Write-barrier protected, so that old sprites cost a minor GC nothing. Only `store` stores a value.
 #[derive(TypedData)]
 #[magnus(class = "DXRuby::Sprite", free_immediately, size, mark, wb_protected)]
 pub struct Sprite {
@@ -83,25 +86,43 @@ impl Receiver for Sprite {
     const DESCRIPTION: &str = "a Sprite";
 }
 
+impl Held<Sprite> {
+    /// Gives `value` back.
+    #[inline(always)]
+    pub fn set(&self, attribute: Attribute, value: Value) -> Value {
+        self.store(attribute as usize, value);
+        value
+    }
+
+    #[inline(always)]
+    fn store(&self, index: usize, value: Value) {
+        self.attributes[index].set(value);
+        if !rb_sys::SPECIAL_CONST_P(value.as_raw()) {
+            // SAFETY: both are live objects.
+            unsafe { rb_sys::rb_gc_writebarrier(self.value().as_raw(), value.as_raw()) };
+        }
+    }
+}
+
 impl Sprite {
     #[inline(always)]
     fn get(&self, attribute: Attribute) -> Value {
         self.attributes[attribute as usize].get()
     }
 
+    /// What the reader gives. A centre that was not assigned is half the image.
     #[inline(always)]
-    pub fn set(sprite: Value, attribute: Attribute, value: Value) -> Result<Value> {
-        Self::store(sprite, attribute as usize, value)
-    }
-
-    #[inline(always)]
-    fn store(sprite: Value, index: usize, value: Value) -> Result<Value> {
-        Self::of(sprite, "the receiver")?.attributes[index].set(value);
-        if !rb_sys::SPECIAL_CONST_P(value.as_raw()) {
-            // SAFETY: both are live objects.
-            unsafe { rb_sys::rb_gc_writebarrier(sprite.as_raw(), value.as_raw()) };
+    fn answer(&self, attribute: Attribute) -> Result<Value> {
+        let value = self.get(attribute);
+        let axis = match attribute {
+            Attribute::CenterX => 0,
+            Attribute::CenterY => 1,
+            _ => return Ok(value),
+        };
+        if !raw::is_nil(value) || raw::is_nil(self.get(Attribute::Image)) {
+            return Ok(value);
         }
-        Ok(value)
+        make::value(self.image_size()?.as_vec2()[axis] / 2.0)
     }
 
     /// Attributes hold anything, and are converted only when they are needed.
@@ -135,12 +156,13 @@ impl Sprite {
         Picture::named(self.get(Attribute::Image), "image")?.size()
     }
 
+    /// `None` stands for the screen.
     #[inline(always)]
-    fn target(&self) -> Result<&RenderTarget> {
+    fn target(&self) -> Result<Option<Held<RenderTarget>>> {
         let target = self.get(Attribute::Target);
         match raw::data(target) {
-            Some(target) => Ok(target),
-            None if raw::is_nil(target) || window::is_window(target) => Ok(RenderTarget::screen()),
+            Some(target) => Ok(Some(target)),
+            None if raw::is_nil(target) || window::is_window(target) => Ok(None),
             None => Err(Error::wrong_type("target", "nil, Window or a RenderTarget", target)),
         }
     }
@@ -150,7 +172,8 @@ impl Sprite {
         if self.vanished.get() || !self.read::<bool>(Visible)? || raw::is_nil(self.get(Image)) {
             return Ok(());
         }
-        let (position, (scale, degrees)) = (self.read_pair(X, Y)?, self.scale_and_degrees()?);
+        let position = self.read_pair(X, Y)?;
+        let (scale, degrees) = self.scale_and_degrees()?;
         let placement = Placement {
             scale,
             degrees,
@@ -161,64 +184,58 @@ impl Sprite {
             z: self.read(Z)?,
         };
         let picture: Picture = self.read(Image)?;
-        let (target, transform) = (self.target()?, placement.transform(picture.size()?.as_vec2() / 2.0));
+        let target = self.target()?;
+        let target = target.as_deref().unwrap_or_else(|| RenderTarget::screen());
+        let transform = placement.transform(picture.size()?.as_vec2() / 2.0);
         let at = target.less_origin(placement.corner(position, &transform));
         target.reserve(picture, |pending, source| pending.place(at, source, transform, &placement))
     }
 }
 
-fn initialize(call: Call) -> Result<Value> {
+/// Subclasses pass on all their own arguments with a bare `super`, so any further ones are ignored.
+fn initialize(sprite: Held<Sprite>, x: Option<Value>, y: Option<Value>, image: Value, _: &[Value]) -> Result<()> {
     let zero = raw::small_integer(0);
-    Sprite::set(call.this, Attribute::X, call.get_or(0, "x", zero)?)?;
-    Sprite::set(call.this, Attribute::Y, call.get_or(1, "y", zero)?)?;
-    Sprite::set(call.this, Attribute::Image, call.get(2, "image")?)
+    sprite.set(Attribute::X, x.unwrap_or(zero));
+    sprite.set(Attribute::Y, y.unwrap_or(zero));
+    sprite.set(Attribute::Image, image);
+    Ok(())
 }
 
-fn initialize_copy(call: Call) -> Result<Value> {
-    let original = Sprite::of(call.args[0], "the original")?;
+fn initialize_copy(sprite: Held<Sprite>, original: Held<Sprite>) -> Result<Value> {
     for (index, value) in original.attributes.iter().enumerate() {
-        Sprite::store(call.this, index, value.get())?;
+        sprite.store(index, value.get());
     }
-    call.receiver::<Sprite>()?.vanished.set(original.vanished.get());
-    Ok(call.this)
+    sprite.vanished.set(original.vanished.get());
+    Ok(sprite.value())
 }
 
-/// The assigned centre, else half the image.
-fn centre(call: Call, attribute: Attribute, axis: usize) -> Result<Value> {
-    let sprite = call.receiver::<Sprite>()?;
-    if !raw::is_nil(sprite.get(attribute)) || raw::is_nil(sprite.get(Attribute::Image)) {
-        return Ok(sprite.get(attribute));
-    }
-    Ok((sprite.image_size()?.as_vec2()[axis] / 2.0).into_value_with(&ruby()))
-}
-
-fn param_hash(call: Call) -> Result<RHash> {
+fn param_hash(sprite: Held<Sprite>) -> Result<RHash> {
     use Attribute::*;
     #[rustfmt::skip]
     const KEYS: [(&str, Attribute); 10] = [
         ("angle", Angle), ("alpha", Alpha), ("z", Z), ("scalex", ScaleX), ("scaley", ScaleY), ("centerx", CenterX),
         ("centery", CenterY), ("shader", Shader), ("blend", Blend), ("offset_sync", OffsetSync),
     ];
-    let sprite = call.receiver::<Sprite>()?;
-    Ok(ruby().hash_from_iter(KEYS.map(|(key, attribute)| (ruby().sym_new(key), sprite.get(attribute)))))
+    make::hash(KEYS.map(|(key, attribute)| (key, sprite.get(attribute))))
 }
 
-pub fn init(ruby: &Ruby, dxruby: RModule) -> std::result::Result<(), magnus::Error> {
+fn vanish(sprite: Held<Sprite>) -> Result<Value> {
+    sprite.vanished.set(true);
+    Ok(sprite.value())
+}
+
+pub fn init(ruby: &Ruby, dxruby: RModule) -> Result<()> {
     let class = dxruby.define_class("Sprite", ruby.class_object())?;
     class.define_alloc_func::<Sprite>();
-    define_accessors(class);
-    class.funcall::<_, _, Value>("remove_method", ("center_x", "center_y"))?;
+    define_accessors(class)?;
     methods!(class,
-        "initialize" 0..=usize::MAX => initialize,
-        "initialize_copy" 1..=1 => initialize_copy,
-        "center_x" 0..=0 => |call| centre(call, Attribute::CenterX, 0),
-        "center_y" 0..=0 => |call| centre(call, Attribute::CenterY, 1),
-        "param_hash" 0..=0 => param_hash,
-        "vanish" 0..=0 => |call| call.receiver::<Sprite>().map(|sprite| sprite.vanished.set(true)).map(|()| call.this),
-        "vanished?" 0..=0 => |call| Native::Vanished.answer(call),
-        "update" 0..=0 => |call| Native::Update.answer(call),
-        "draw" 0..=0 => |call| Native::Draw.answer(call),
-    );
+        "initialize"([x, y, image] *others) => initialize,
+        "initialize_copy"(original) => initialize_copy,
+        "param_hash"() => param_hash,
+        "vanish"() => vanish,
+    )?;
+    overrides::init()?;
+    dispatch::init(class)?;
     checking::init(class)?;
     lists::init(class)
 }

@@ -5,7 +5,7 @@ use magnus::{Object, RModule, RString};
 
 use crate::image::Image;
 use crate::render_target::RenderTarget;
-use crate::ruby::{Call, GvlCell, Result, methods, ruby};
+use crate::ruby::{GvlCell, Result, functions, make};
 
 static ANIMATION: GvlCell<Option<Animation>> = GvlCell::new(None);
 
@@ -15,13 +15,12 @@ fn last_frame() -> Result<Bitmap> {
 }
 
 /// Recordings store this, so it must not change: the CRC-32 of the rows as blue, green, red and 255.
-fn checksum(_: Call) -> Result<u32> {
+fn checksum() -> Result<u32> {
     Ok(crc32fast::hash(bytemuck::cast_slice(last_frame()?.pixels())))
 }
 
 /// Frames of another size are stretched to the first one's.
-fn add_to_gif(call: Call) -> Result<()> {
-    let centiseconds: i32 = call.get(0, "the delay")?;
+fn add_to_gif(centiseconds: i32) -> Result<()> {
     let size = ANIMATION.borrow().as_ref().map(Animation::size);
     let picture = size.map_or_else(last_frame, RenderTarget::screen_shot)?;
     let mut animation = ANIMATION.take().map_or_else(|| Animation::new(picture.size()), Ok)?;
@@ -30,16 +29,16 @@ fn add_to_gif(call: Call) -> Result<()> {
     Ok(())
 }
 
-fn take_gif(_: Call) -> Result<Option<RString>> {
-    Ok(ANIMATION.take().map(Animation::finish).transpose()?.map(|file| ruby().str_from_slice(&file)))
+fn take_gif() -> Result<Option<RString>> {
+    let file = ANIMATION.take().map(Animation::finish).transpose()?;
+    file.map(|file| make::binary_string(&file)).transpose()
 }
 
-pub fn init(frame: RModule) -> std::result::Result<(), magnus::Error> {
-    methods!(frame.singleton_class()?,
-        "picture" 0..=0 => |_| Image::wrap(last_frame()?),
-        "checksum" 0..=0 => checksum,
-        "add_to_gif" 1..=1 => add_to_gif,
-        "take_gif" 0..=0 => take_gif,
-    );
-    Ok(())
+pub fn init(frame: RModule) -> Result<()> {
+    functions!(frame.singleton_class()?,
+        "picture"() => || Image::wrap(last_frame()?),
+        "checksum"() => checksum,
+        "add_to_gif"(centiseconds) => add_to_gif,
+        "take_gif"() => take_gif,
+    )
 }

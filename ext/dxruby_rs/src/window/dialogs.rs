@@ -1,57 +1,64 @@
-//! File and folder dialogs. Headless, each is cancelled at once.
+//! File and folder dialogs.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::task::Poll;
 use std::time::{Duration, Instant};
 
-use magnus::RClass;
-use platform::{Desktop, Dialog, DialogKind};
+use magnus::{RClass, Value};
+use platform::DialogKind;
 
-use super::frame::{check_thread, sleep_until};
+use super::frame::{check_thread, wait_until};
 use super::window;
-use crate::ruby::raw::Array;
-use crate::ruby::{Call, FromArg, Result, methods};
+use crate::ruby::raw::{self, Array};
+use crate::ruby::{FromArg, Result, functions, make};
 
 const POLL_INTERVAL: Duration = Duration::from_millis(20);
 
-fn ask(title: &str, kind: DialogKind) -> Result<Option<PathBuf>> {
-    if Desktop::is_headless() {
-        return Ok(None);
-    }
+/// The path that was chosen, or nil.
+fn ask(title: &str, kind: DialogKind) -> Result<Value> {
     check_thread()?;
-    let mut dialog = Dialog::show(title, kind);
+    let mut dialog = window().desktop().show_dialog(title, kind);
     loop {
-        if let Poll::Ready(choice) = dialog.poll() {
-            return Ok(choice);
+        match dialog.poll() {
+            Poll::Ready(Some(path)) => return make::value::<&Path>(&path),
+            Poll::Ready(None) => return Ok(raw::nil()),
+            Poll::Pending => window().desktop().pump()?,
         }
-        window().desktop.pump()?;
-        sleep_until(Instant::now() + POLL_INTERVAL)?;
+        wait_until(Instant::now() + POLL_INTERVAL)?;
     }
 }
 
-fn ask_for_file(call: Call, kind: fn(Vec<[String; 2]>) -> DialogKind) -> Result<Option<PathBuf>> {
-    let filter = |pair| {
-        let pair = Array::from_arg(pair, "each filter")?;
-        Ok([
-            String::from_arg(pair.at(0), "a filter's description")?,
-            String::from_arg(pair.at(1), "a filter's pattern")?,
-        ])
-    };
-    let filters = call.get::<Array>(0, "filters")?.iter().map(filter).collect::<Result<_>>()?;
-    ask(&call.get::<String>(1, "title")?, kind(filters))
+/// Pairs of a description and a pattern.
+struct Filters(Vec<[String; 2]>);
+
+impl FromArg for Filters {
+    fn from_arg(value: Value, name: &str) -> Result<Self> {
+        let filter = |pair| {
+            let pair = Array::from_arg(pair, "each filter")?;
+            let description = String::from_arg(pair.at(0), "a filter's description")?;
+            let pattern = String::from_arg(pair.at(1), "a filter's pattern")?;
+            Ok([description, pattern])
+        };
+        Array::from_arg(value, name)?.iter().map(filter).collect::<Result<_>>().map(Self)
+    }
 }
 
-fn ask_for_folder(call: Call) -> Result<Option<PathBuf>> {
-    ask(
-        &call.get_or(0, "title", String::new())?,
-        DialogKind::Folder(call.get::<Option<String>>(1, "path")?.map(PathBuf::from)),
+fn open_filename(filters: Filters, title: String) -> Result<Value> {
+    ask(&title, DialogKind::Open(filters.0))
+}
+
+fn save_filename(filters: Filters, title: String) -> Result<Value> {
+    ask(&title, DialogKind::Save(filters.0))
+}
+
+fn folder_dialog(title: Option<String>, path: Option<String>) -> Result<Value> {
+    ask(&title.unwrap_or_default(), DialogKind::Folder(path.map(PathBuf::from)))
+}
+
+pub fn init(owner: RClass) -> Result<()> {
+    functions!(owner,
+        "open_filename"(filters, title) => open_filename,
+        "save_filename"(filters, title) => save_filename,
+        "folder_dialog"([title, path]) => folder_dialog,
     )
-}
-
-pub fn init(owner: RClass) {
-    methods!(owner,
-        "open_filename" 2..=2 => |call| ask_for_file(call, DialogKind::Open),
-        "save_filename" 2..=2 => |call| ask_for_file(call, DialogKind::Save),
-        "folder_dialog" 0..=2 => ask_for_folder,
-    );
 }

@@ -2,34 +2,28 @@
 //! `Window`'s public names, which programs replace.
 
 use std::sync::atomic::{AtomicU64, Ordering};
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use graphics::{Presented, Rect, Size};
-use magnus::{Module, Object, Ruby};
+use magnus::{Module, Object, RHash, Ruby};
 
 use super::window;
 use crate::engine::{graphics, surviving_loss};
 use crate::render_target::RenderTarget;
-use crate::ruby::{Call, Result, methods, raw, ruby, without_gvl};
+use crate::ruby::{Result, functions, handle_interrupts, raw, ruby, without_gvl_interruptibly};
 use crate::{accounting, image, input, snapshot, sound};
-
-/// Ctrl-C and `Thread#kill` are noticed between sleeps.
-const LONGEST_SLEEP: Duration = Duration::from_millis(20);
 
 static SHOWN: AtomicU64 = AtomicU64::new(0);
 
 pub fn check_thread() -> Result<()> {
-    if cfg!(target_os = "macos")
-        && !platform::Desktop::is_headless()
-        && !raw::same(ruby().thread_current(), ruby().thread_main())
-    {
+    if window().desktop().needs_main_thread() && !raw::same(ruby().thread_current(), ruby().thread_main()) {
         return Err(platform::Error::WrongThread("the main thread").into());
     }
     Ok(())
 }
 
-fn open(_: Call) -> Result<()> {
-    if window().desktop.is_open() {
+fn open() -> Result<()> {
+    if window().is_open() {
         return Ok(());
     }
     check_thread()?;
@@ -37,31 +31,33 @@ fn open(_: Call) -> Result<()> {
     graphics().renderer_kind()?;
     let mut window = window();
     window.apply_size()?;
-    window.desktop.open()?;
+    window.desktop().open()?;
     window.clock.restart(Instant::now());
     input::controls().close_requested = false;
     Ok(())
 }
 
-fn close(_: Call) -> Result<()> {
+fn close() -> Result<()> {
     graphics().release_window();
-    Ok(window().desktop.close()?)
+    Ok(window().desktop.as_mut().map_or(Ok(()), |desktop| desktop.close())?)
 }
 
-/// Other Ruby threads run meanwhile.
-pub fn sleep_until(deadline: Instant) -> Result<()> {
-    while let Some(left) = deadline.checked_duration_since(Instant::now()).filter(|left| !left.is_zero()) {
-        without_gvl(|| std::thread::sleep(left.min(LONGEST_SLEEP)))?;
+/// Other Ruby threads run meanwhile, and Ctrl-C ends it.
+pub fn wait_until(deadline: Instant) -> Result<()> {
+    let wait = window().desktop().waiter();
+    while Instant::now() < deadline {
+        without_gvl_interruptibly(|interrupted| wait(deadline, interrupted));
+        handle_interrupts()?;
     }
     Ok(())
 }
 
-fn wait(_: Call) -> Result<()> {
+fn wait() -> Result<()> {
     let deadline = window().clock.next_deadline(Instant::now());
-    sleep_until(deadline)
+    wait_until(deadline)
 }
 
-fn show(_: Call) -> Result<()> {
+fn show() -> Result<()> {
     let screen = RenderTarget::screen();
     let skip = window().clock.take_skip();
     if skip {
@@ -81,66 +77,70 @@ fn show(_: Call) -> Result<()> {
 }
 
 fn present() -> Result<()> {
-    window().desktop.pump()?;
-    let Some((handle, viewport)) = window().desktop.visible_window() else { return Ok(()) };
+    window().desktop().pump()?;
+    let Some((handle, viewport)) = window().desktop().visible_window() else { return Ok(()) };
     let size = Size::checked(viewport.window[0], viewport.window[1])?;
     let ([x, y], [width, height]) = (viewport.origin.map(|at| at as u16), viewport.size.map(|side| side as u16));
     let frame = RenderTarget::screen_stretched(size, Rect::new(x, y, width, height))?;
     let unreachable = surviving_loss(|| match graphics().present(&*frame.source()?, handle.clone()) {
         Ok(Presented::Pixels(pixels)) => {
-            Ok(Ok(window().desktop.show_pixels(pixels, viewport.window).map(|()| false)?))
+            Ok(Ok(window().desktop().show_pixels(pixels, viewport.window).map(|()| false)?))
         }
         outcome => Ok(outcome.map(|presented| matches!(presented, Presented::Unreachable))),
     })?;
     if unreachable {
         let picture = frame.picture()?;
-        window().desktop.show_pixels(picture.pixels(), viewport.window)?;
+        window().desktop().show_pixels(picture.pixels(), viewport.window)?;
     }
     Ok(())
 }
 
-fn sample_input(call: Call) -> Result<()> {
-    input::sample(magnus::RHash::from_value(call.args[0]).map(snapshot::from_hash).transpose()?)
+fn sample_input(script: Option<RHash>) -> Result<()> {
+    input::sample(script.map(snapshot::from_hash).transpose()?)
 }
 
-fn measured(_: Call) -> Result<(f64, u32, Option<f64>)> {
+fn sampled_input() -> Result<RHash> {
+    let input = input::controls().input.clone();
+    snapshot::to_hash(&input)
+}
+
+fn measured() -> Result<(f64, u32, Option<f64>)> {
     let platform::Readings { running_milliseconds, real_fps, load } = window().clock.measured();
     Ok((running_milliseconds, real_fps, load))
 }
 
 /// What `measured` gives, or nils to go back to it.
-fn impose(call: Call) -> Result<()> {
-    let (time, real_fps, load) =
-        (call.get::<Option<f64>>(0, "the time")?, call.get_or(1, "fps", 0)? as u32, call.get(2, "the load")?);
+fn impose(time: Option<f64>, real_fps: Option<i32>, load: Option<f64>) -> Result<()> {
+    let real_fps = real_fps.unwrap_or(0) as u32;
     window().clock.imposed =
         time.map(|running_milliseconds| platform::Readings { running_milliseconds, real_fps, load });
     Ok(())
 }
 
 /// Loses the device, and has it rebuilt before returning.
-pub fn test_device_lost(_: Call) -> Result<()> {
+pub fn test_device_lost() -> Result<()> {
     if graphics().lose_device()? {
         RenderTarget::screen().picture()?;
     }
     Ok(())
 }
 
-pub fn init(ruby: &Ruby) -> std::result::Result<(), magnus::Error> {
+pub fn init(ruby: &Ruby) -> Result<()> {
     let frame = ruby.define_module("DXRubyRS")?.define_module("Frame")?;
     super::capture::init(frame)?;
-    methods!(frame.singleton_class()?,
-        "open" 0..=0 => open,
-        "open?" 0..=0 => |_| Ok(window().desktop.is_open()),
-        "close" 0..=0 => close,
-        "sample_input" 1..=1 => sample_input,
-    "input" 0..=0 => |_| { let input = input::controls().input.clone(); snapshot::to_hash(input) },
-    "measured" 0..=0 => measured,
-    "impose" 3..=3 => impose,
-    "seconds" 0..=0 => |_| Ok(window().clock.nominal_seconds()),
-        "take_close_request" 0..=0 => input::requested_close,
-        "count" 0..=0 => |_| Ok(SHOWN.load(Ordering::Relaxed)),
-        "wait" 0..=0 => wait,
-        "show" 0..=0 => show,
-    );
-    Ok(())
+    functions!(frame.singleton_class()?,
+        "open"() => open,
+        "open?"() => || Ok(window().is_open()),
+        "close"() => close,
+        "sample_input"(script) => sample_input,
+        "input"() => sampled_input,
+        "composition"() => input::composition,
+        "measured"() => measured,
+        "impose"(time, real_fps, load) => impose,
+        "seconds"() => || Ok(window().clock.nominal_seconds()),
+        "take_close_request"() => input::requested_close,
+        "count"() => || Ok(SHOWN.load(Ordering::Relaxed)),
+        "wait"() => wait,
+        "show"() => show,
+    )
 }

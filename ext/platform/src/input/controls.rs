@@ -1,3 +1,4 @@
+use super::codes::{K_C, K_DOWN, K_LEFT, K_RIGHT, K_UP, K_X, K_Z};
 use super::{PAD_BUTTONS, PADS, Snapshot};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -70,8 +71,7 @@ impl Default for Controls {
             close_requested: false,
             slots: [Slot::default(); CONTROLS],
         };
-        // The four arrows, then Z, X and C.
-        for (button, key) in (0..).zip([203, 205, 200, 208, 44, 45, 46]) {
+        for (button, key) in (0..).zip([K_LEFT, K_RIGHT, K_UP, K_DOWN, K_Z, K_X, K_C]) {
             controls.link(Control::Key(key), Control::Pad(0, button));
         }
         controls
@@ -140,14 +140,12 @@ mod tests {
     use super::*;
     use crate::input::Pad;
 
-    const Z: u8 = 44;
-
     /// Each word is a frame's presses (`v`) and releases (`^`) of Z; gives P, d or R for each frame.
     fn played(controls: &mut Controls, control: Control, frames: &str) -> String {
         let mut input = Snapshot::default();
         let play = |events: &str| {
             input.begin_frame();
-            events.chars().filter(|&event| event != '.').for_each(|event| input.keys.set(Z, event == 'v'));
+            events.chars().filter(|&event| event != '.').for_each(|event| input.keys.set(K_Z, event == 'v'));
             controls.advance(input.clone());
             let states = [controls.is_pushed(control), controls.is_down(control), controls.is_released(control), true];
             b"PdR."[states.iter().position(|&state| state).unwrap()] as char
@@ -157,7 +155,7 @@ mod tests {
 
     #[test]
     fn taps_within_a_frame_count_for_the_key_and_its_button() {
-        for control in [Control::Key(Z), Control::Pad(0, 4)] {
+        for control in [Control::Key(K_Z), Control::Pad(0, 4)] {
             assert_eq!(played(&mut Controls::default(), control, "v . ^ . v^ v^ . v ^v v"), "PdR.PPRPPd");
         }
     }
@@ -165,18 +163,18 @@ mod tests {
     #[test]
     fn repeats_count_from_the_press_without_a_limit() {
         let mut controls = Controls::default();
-        controls.set_repeat(Control::Key(Z), Repeat { wait: 300, interval: 2 });
-        let frames = played(&mut controls, Control::Key(Z), &format!("v{}", " .".repeat(304)));
+        controls.set_repeat(Control::Key(K_Z), Repeat { wait: 300, interval: 2 });
+        let frames = played(&mut controls, Control::Key(K_Z), &format!("v{}", " .".repeat(304)));
         assert_eq!(frames.match_indices('P').map(|(frame, _)| frame).collect::<Vec<_>>(), [0, 300, 302, 304]);
     }
 
     #[test]
     fn a_new_link_leaves_older_ones_until_they_are_unlinked() {
         let mut controls = Controls::default();
-        controls.link(Control::Key(Z), Control::Pad(1, 9));
+        controls.link(Control::Key(K_Z), Control::Pad(1, 9));
         assert_eq!(played(&mut controls, Control::Pad(1, 9), "v ^"), "PR");
         assert_eq!(played(&mut controls, Control::Pad(0, 4), "v ^"), "PR");
-        controls.unlink(Control::Key(Z));
+        controls.unlink(Control::Key(K_Z));
         assert_eq!(played(&mut controls, Control::Pad(0, 4), "v ^"), "..");
     }
 
@@ -189,9 +187,9 @@ mod tests {
             [&[0][..], &[2], &[24], &[26], &[2, 22]].map(|buttons| controls.direction(0, buttons)),
             [-1, 0, 1, -1, 1]
         );
-        assert!(controls.is_pushed(Control::Key(Z)) && controls.is_down(Control::Key(203)));
+        assert!(controls.is_pushed(Control::Key(K_Z)) && controls.is_down(Control::Key(K_LEFT)));
         assert_eq!(input.pads.map(|pad| pad.hat()), [22500, 0]);
         controls.advance(Snapshot::default());
-        assert!(controls.is_released(Control::Key(Z)));
+        assert!(controls.is_released(Control::Key(K_Z)));
     }
 }

@@ -1,5 +1,6 @@
 //! Input as plain data, and DXRuby's questions about it.
 
+pub mod codes;
 mod controls;
 mod snapshot;
 

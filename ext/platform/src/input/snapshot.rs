@@ -1,5 +1,7 @@
+use super::codes::{P_BUTTON0, P_D_DOWN, P_D_LEFT, P_D_RIGHT, P_D_UP, P_LEFT, P_R_DOWN, P_R_LEFT};
+
 pub const PADS: usize = 2;
-pub const PAD_BUTTONS: u8 = 28;
+pub const PAD_BUTTONS: u8 = P_R_DOWN + 1;
 
 /// Everything that a frame knows of its input. The platform fills one in, and queries read only
 /// that, so a list of them replays a game.
@@ -90,15 +92,16 @@ impl Pad {
         };
         self.connected
             && match button {
-                0..4 => leans([0, 1], button),
-                4..24 => self.buttons & 1 << (button - 4) != 0,
-                _ => leans([2, 5], button - 24),
+                P_LEFT..P_BUTTON0 => leans([0, 1], button),
+                P_BUTTON0..P_R_LEFT => self.buttons & 1 << (button - P_BUTTON0) != 0,
+                _ => leans([2, 5], button - P_R_LEFT),
             }
     }
 
     /// Hundredths of a degree clockwise from up; -1 when centred, and 0 with no pad.
     pub fn hat(&self) -> i32 {
-        let [left, right, up, down] = [20, 21, 22, 23].map(|button| i32::from(self.is_down(button)));
+        let [left, right, up, down] =
+            [P_D_LEFT, P_D_RIGHT, P_D_UP, P_D_DOWN].map(|button| i32::from(self.is_down(button)));
         match (right - left, up - down) {
             (0, 0) => -i32::from(self.connected),
             (x, y) => (f64::from(x).atan2(y.into()).to_degrees().round() as i32).rem_euclid(360) * 100,

@@ -6,8 +6,9 @@ use winit::event_loop::ActiveEventLoop;
 use winit::keyboard::PhysicalKey;
 use winit::window::WindowId;
 
+use super::keymap::direct_input_code;
+use crate::input::codes::{M_LBUTTON, M_MBUTTON, M_RBUTTON};
 use crate::input::{Composition, Snapshot};
-use crate::keymap::direct_input_code;
 
 const WHEEL_NOTCH: f64 = 120.0;
 /// What a touchpad scrolls for one notch of a wheel.
@@ -98,12 +99,13 @@ impl ApplicationHandler for Events {
             WindowEvent::MouseWheel { .. } if std::mem::take(&mut self.wheel_button_lifting) => {}
             WindowEvent::MouseWheel { delta, .. } => self.scroll(delta),
             WindowEvent::MouseInput { state, button, .. } => {
-                if let Some(code) = [MouseButton::Left, MouseButton::Right, MouseButton::Middle]
-                    .iter()
-                    .position(|&known| known == button)
-                {
-                    self.input.mouse_buttons.set(code as u8, state.is_pressed());
-                }
+                let code = match button {
+                    MouseButton::Left => M_LBUTTON,
+                    MouseButton::Right => M_RBUTTON,
+                    MouseButton::Middle => M_MBUTTON,
+                    _ => return,
+                };
+                self.input.mouse_buttons.set(code, state.is_pressed());
             }
             _ => {}
         }

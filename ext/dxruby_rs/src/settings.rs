@@ -1,0 +1,32 @@
+//! The `DXRUBY_` variables of the environment. Ruby asks for them through the private `DXRubyRS::Settings`.
+//!
+//! Each is read once, when it is first needed, so a program can still set one after `require`.
+
+use std::ffi::OsString;
+use std::path::PathBuf;
+use std::sync::LazyLock;
+
+use magnus::{Module, Object, Ruby};
+
+use crate::ruby::{Result, functions};
+
+pub static IS_HEADLESS: LazyLock<bool> = LazyLock::new(|| is_on("DXRUBY_HEADLESS"));
+/// The WAV file that takes the mix in place of the speaker.
+pub static MIX_FILE: LazyLock<Option<PathBuf>> = LazyLock::new(|| value_of("DXRUBY_AUDIO").map(PathBuf::from));
+static TRACKS_MEMORY: LazyLock<bool> = LazyLock::new(|| is_on("DXRUBY_TRACK_MEMORY"));
+
+/// An empty value counts as none.
+fn value_of(name: &str) -> Option<OsString> {
+    std::env::var_os(name).filter(|value| !value.is_empty())
+}
+
+fn is_on(name: &str) -> bool {
+    value_of(name).is_some_and(|value| value != "0")
+}
+
+pub fn init(ruby: &Ruby) -> Result<()> {
+    functions!(ruby.define_module("DXRubyRS")?.define_module("Settings")?.singleton_class()?,
+        "headless?"() => || Ok(*IS_HEADLESS),
+        "track_memory?"() => || Ok(*TRACKS_MEMORY),
+    )
+}

@@ -1,0 +1,132 @@
+//! What a game needs of the system that it runs on: a window, input, a wait for the next frame, and dialogs.
+
+mod headless;
+mod native;
+
+use std::path::PathBuf;
+use std::pin::Pin;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::task::{Context, Poll, Waker};
+use std::time::{Duration, Instant};
+
+use crate::input::codes::IDC_ARROW;
+use crate::input::{PADS, Pad, Snapshot};
+use crate::{Result, Viewport};
+pub use headless::HeadlessDesktop;
+pub use native::NativeDesktop;
+
+/// A desktop has at most one window.
+pub trait Desktop {
+    /// The settings apply to the open window, and to any later one.
+    fn configure(&mut self, settings: &WindowSettings);
+    fn open(&mut self) -> Result<()>;
+    fn close(&mut self) -> Result<()>;
+    fn is_open(&self) -> bool;
+    /// Whether only the process's first thread may use the window and the dialogs.
+    fn needs_main_thread(&self) -> bool;
+    /// The system's number for the window, or 0.
+    fn native_handle(&self) -> u64;
+    /// The current mode of the window's display, and all that it offers.
+    fn modes(&mut self) -> Result<(Mode, Vec<Mode>)>;
+
+    /// The window and its layout, unless there is nothing to draw to at present.
+    fn visible_window(&self) -> Option<(WindowHandle, Viewport)>;
+    /// Shows `0xAARRGGBB` pixels of the window's size.
+    fn show_pixels(&mut self, pixels: &[u32], size: [u32; 2]) -> Result<()>;
+
+    /// Handles waiting events, which go into the next `sample`.
+    fn pump(&mut self) -> Result<()>;
+    /// The input since the last call.
+    fn sample(&mut self) -> Result<Snapshot>;
+    /// The pads as they are now, window or no window.
+    fn pads(&mut self) -> [Pad; PADS];
+    fn move_pointer(&mut self, to: [i32; 2]);
+
+    fn show_dialog(&mut self, title: &str, kind: DialogKind) -> Dialog;
+
+    /// How to wait for the next frame. It is a function apart, so that others can use the desktop meanwhile.
+    fn waiter(&self) -> Waiter {
+        sleep_until
+    }
+}
+
+/// What a renderer presents to.
+pub type WindowHandle = Arc<winit::window::Window>;
+
+/// Waits until the deadline, or until soon after the flag is set.
+pub type Waiter = fn(Instant, &AtomicBool);
+
+fn sleep_until(deadline: Instant, interrupted: &AtomicBool) {
+    const LONGEST_SLEEP: Duration = Duration::from_millis(20);
+    loop {
+        let left = deadline.saturating_duration_since(Instant::now());
+        if left.is_zero() || interrupted.load(Ordering::Relaxed) {
+            return;
+        }
+        std::thread::sleep(left.min(LONGEST_SLEEP));
+    }
+}
+
+/// Width, height and refresh rate.
+pub type Mode = [u32; 3];
+/// What is reported where there is no monitor.
+const NOMINAL_MODE: Mode = [1920, 1080, 60];
+
+#[derive(Clone, PartialEq)]
+pub struct Icon {
+    pub rgba: Vec<u8>,
+    pub size: [u32; 2],
+}
+
+/// What the program wants of the window, open or not.
+#[derive(Clone, PartialEq)]
+pub struct WindowSettings {
+    pub caption: String,
+    /// In logical pixels.
+    pub size: [f64; 2],
+    pub position: Option<[i32; 2]>,
+    pub full_screen: bool,
+    pub icon: Option<Icon>,
+    /// One of the `IDC_` codes.
+    pub cursor: i32,
+    pub cursor_visible: bool,
+    pub ime: bool,
+}
+
+impl Default for WindowSettings {
+    fn default() -> Self {
+        Self {
+            caption: "DXRuby Application".into(),
+            size: [640.0, 480.0],
+            position: None,
+            full_screen: false,
+            icon: None,
+            cursor: IDC_ARROW,
+            cursor_visible: true,
+            ime: false,
+        }
+    }
+}
+
+pub enum DialogKind {
+    /// Each filter is a description and Windows-style patterns, such as `*.png;*.jpg`.
+    Open(Vec<[String; 2]>),
+    Save(Vec<[String; 2]>),
+    /// Where to start.
+    Folder(Option<PathBuf>),
+}
+
+/// A dialog that is up. It is polled, so that the window and Ruby stay responsive meanwhile.
+pub struct Dialog(Pin<Box<dyn Future<Output = Option<PathBuf>>>>);
+
+impl Dialog {
+    fn new(choice: impl Future<Output = Option<PathBuf>> + 'static) -> Self {
+        Self(Box::pin(choice))
+    }
+
+    /// Ready with `None` if the user cancelled.
+    pub fn poll(&mut self) -> Poll<Option<PathBuf>> {
+        self.0.as_mut().poll(&mut Context::from_waker(Waker::noop()))
+    }
+}
