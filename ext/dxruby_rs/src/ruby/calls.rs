@@ -6,8 +6,8 @@
 
 use std::path::PathBuf;
 
-use magnus::rb_sys::{AsRawValue, FromRawValue};
-use magnus::value::ReprValue;
+use magnus::rb_sys::{AsRawId, AsRawValue, FromRawValue};
+use magnus::value::{LazyId, ReprValue};
 use magnus::{ArgList, Integer, Module, RArray, RClass, RHash, RModule, RString, Symbol, TryConvert, Value};
 use rb_sys::ID;
 
@@ -128,9 +128,15 @@ pub fn low_32_bits(integer: Integer) -> Result<u32> {
     send(integer, "&", (u32::MAX,))
 }
 
-/// Whether a class or module itself has a method of that name.
+/// Whether a class or module itself has a method of that name that is not private.
 pub fn owns_method(module: Value, name: Symbol) -> Result<bool> {
-    Ok(send(module, "method_defined?", (name, false))? || send(module, "private_method_defined?", (name, false))?)
+    static METHOD_DEFINED: LazyId = LazyId::new("method_defined?");
+    let arguments = [name.as_raw(), ruby().qfalse().as_raw()];
+    // SAFETY: an ordinary call on live objects, with its exception caught.
+    protect(|| unsafe {
+        let method = LazyId::get_inner_with(&METHOD_DEFINED, &ruby()).as_raw();
+        raw::is_truthy(Value::from_raw(rb_sys::rb_funcallv(module.as_raw(), method, 2, arguments.as_ptr())))
+    })
 }
 
 pub fn new_weak_set() -> Result<Value> {

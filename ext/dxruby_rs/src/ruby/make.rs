@@ -39,11 +39,20 @@ pub fn array<T: IntoValue + Copy>(items: impl IntoIterator<Item = T>) -> Result<
     let mut items = items.into_iter();
     protect(|| {
         let array = ruby().ary_new_capa(items.size_hint().0);
-        for item in &mut items {
-            // SAFETY: both are live, and an exception is caught.
-            unsafe { rb_sys::rb_ary_push(array.as_raw(), item.into_value_with(&ruby()).as_raw()) };
+        // Appending in batches is several times faster. The GC sees the batch, since it is on the stack.
+        let mut batch = [0; 64];
+        loop {
+            let mut length = 0;
+            for (slot, item) in batch.iter_mut().zip(&mut items) {
+                *slot = item.into_value_with(&ruby()).as_raw();
+                length += 1;
+            }
+            // SAFETY: that many are live values, and an exception is caught.
+            unsafe { rb_sys::rb_ary_cat(array.as_raw(), batch.as_ptr(), length as _) };
+            if length < batch.len() {
+                return array;
+            }
         }
-        array
     })
 }
 

@@ -1,9 +1,8 @@
 //! Calling `vanished?`, `update` and `draw` on many objects, without Ruby's dispatch where it would only lead back here.
 //!
 //! `overrides` says whether a class still has Sprite's own method. A yes holds only until any Ruby code runs, since that
-//! might define a method, and asking costs as much as several calls. So a pass starts with ordinary calls, and asks only
-//! after a number of them. That number doubles whenever asking has not paid, so a list in which most sprites have an
-//! `update` of their own is hardly asked about at all.
+//! might define a method, and asking costs as much as a few calls. So whenever the questions have not paid, a longer run of
+//! ordinary calls follows, and a list in which most sprites have an `update` of their own is hardly asked about at all.
 
 use magnus::rb_sys::AsRawId;
 use magnus::{IntoValue, RClass, Value};
@@ -15,10 +14,10 @@ use crate::ruby::{Held, Result, calls, methods, raw, ruby};
 
 /// How many classes are remembered for each step.
 const MOST_CLASSES: usize = 8;
-/// The ordinary calls before the first question.
-const FIRST_PATIENCE: usize = 8;
 /// The direct calls that make up for the questions before them.
-const CALLS_THAT_PAY: usize = 64;
+const CALLS_THAT_PAY: usize = 8;
+/// How much longer each run of ordinary calls is than the last.
+const PAUSE_GROWTH: usize = 32;
 
 impl Step {
     /// Sprite's own method.
@@ -33,24 +32,15 @@ impl Step {
 }
 
 /// Lasts for one pass over a list. It lives on the stack, which keeps the GC from freeing or moving its classes.
+#[derive(Default)]
 pub struct Dispatcher {
     /// For each `Step`, the classes that are known to have Sprite's own method, and zeros after them.
     native_classes: [[VALUE; MOST_CLASSES]; 3],
     /// Since the last ordinary call.
     direct_calls: usize,
-    patience: usize,
+    /// The length of the last run of ordinary calls, and what is left of it.
+    pause: usize,
     calls_before_asking: usize,
-}
-
-impl Default for Dispatcher {
-    fn default() -> Self {
-        Self {
-            native_classes: Default::default(),
-            direct_calls: 0,
-            patience: FIRST_PATIENCE,
-            calls_before_asking: FIRST_PATIENCE,
-        }
-    }
 }
 
 impl Dispatcher {
@@ -59,16 +49,37 @@ impl Dispatcher {
         self.call(object, Step::Vanished).map(raw::is_truthy)
     }
 
+    #[inline(always)]
+    pub fn call_unless_vanished(&mut self, object: Value, step: Step) -> Result<()> {
+        // The usual case looks at the object once for both methods.
+        if let Some(sprite) = raw::data::<Sprite>(object)
+            && self.is_known_native(object, Step::Vanished)
+            && self.is_known_native(object, step)
+        {
+            self.direct_calls += 2;
+            return if sprite.vanished.get() { Ok(()) } else { step.run(sprite).map(drop) };
+        }
+        if !self.has_vanished(object)? {
+            self.call(object, step)?;
+        }
+        Ok(())
+    }
+
     /// Nil if `object` has no such public method.
     #[inline(always)]
-    pub fn call(&mut self, object: Value, step: Step) -> Result<Value> {
+    fn call(&mut self, object: Value, step: Step) -> Result<Value> {
         match raw::data::<Sprite>(object) {
-            Some(sprite) if self.native_classes[step as usize].contains(&raw::class_of_object(object)) => {
+            Some(sprite) if self.is_known_native(object, step) => {
                 self.direct_calls += 1;
                 step.run(sprite)
             }
             _ => self.call_unknown(object, step),
         }
+    }
+
+    #[inline(always)]
+    fn is_known_native(&self, sprite: Value, step: Step) -> bool {
+        self.native_classes[step as usize].contains(&raw::class_of_object(sprite))
     }
 
     fn call_unknown(&mut self, object: Value, step: Step) -> Result<Value> {
@@ -99,8 +110,8 @@ impl Dispatcher {
     /// Ruby code is about to run.
     fn forget(&mut self) {
         let has_paid = self.direct_calls >= CALLS_THAT_PAY;
-        let patience = if has_paid { FIRST_PATIENCE } else { self.patience.saturating_mul(2) };
-        *self = Self { patience, calls_before_asking: patience, ..Self::default() };
+        let pause = if has_paid { 0 } else { self.pause.max(1).saturating_mul(PAUSE_GROWTH) };
+        *self = Self { pause, calls_before_asking: pause, ..Self::default() };
     }
 }
 

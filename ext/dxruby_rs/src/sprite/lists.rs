@@ -11,10 +11,7 @@ use crate::ruby::{Result, functions, nested};
 fn call_on_each(sprites: Value, method: Step) -> Result<()> {
     let mut dispatcher = Dispatcher::default();
     nested::each_leaf(sprites, &mut |object| {
-        if !raw::is_nil(object) && !dispatcher.has_vanished(object)? {
-            dispatcher.call(object, method)?;
-        }
-        Ok(())
+        if raw::is_nil(object) { Ok(()) } else { dispatcher.call_unless_vanished(object, method) }
     })
 }
 
