@@ -5,72 +5,77 @@ require "zlib"
 RSpec.describe "The dxruby command", :in_empty_folder do
   include TheCommand
 
-  let(:ship) { <<~RUBY }
-    class Ship < Struct.new(:age)
-      @@built = 0
-      NOTE = <<~TEXT
-        set up
-      TEXT
-      def initialize = super(@@built += 1)
-      def built = @@built
-      def draw = Window.draw_pixel(9, 0, color).then { self.age += 1 }
-      private
-      def color = C_BLUE
-    end
-  RUBY
-
-  it "runs a game as Windows would", :once do
-    FileUtils.mkdir_p("a; b/Lib")
-    { "Lib/Ship.rb" => "SHIP = 1", "words.txt" => "島根\r\n".encode("Windows-31J"), "Lib/Map.txt" => "1\r\n2\r\n",
-      "dxruby.so" => "MZ", "Lib/Ayame.so" => "MZ" }.each { |name, text| File.write("a; b/#{name}", text) }
-    File.write("a; b/-game.rb", <<~'RUBY')
-      require "./dxruby.so"
-      require_relative "lib/ayame"
-      require_relative "lib/ship"
-      p [require("./LIB/SHIP"), $0 == __FILE__, ARGV, Fixnum, File.exists?("lib\\map.TXT"), Ayame, DATA.read]
-      p File.read("lib/map.txt"), File.open("lib/map.txt", &:to_a), File.open("lib/map.txt", "rb", &:read)
-      p open("WORDS.txt", &:read).encode("UTF-8").codepoints
-      __END__
-    RUBY
-    expect(dxruby(*%w[run -C], "a; b", *%w[-- -game.rb --fast]).first(2)).to eq [<<~'TEXT', ""]
-      [false, true, ["--fast"], Integer, true, Ayame, ""]
-      "1\n2\n"
-      ["1\n", "2\n"]
-      "1\r\n2\r\n"
-      [23798, 26681, 10]
+  it "finds a script as Windows would, and has the names that Ruby has removed", :once do
+    write "a; b/Lib/Ship.rb" => "SHIP = 1", "a; b/Lib/Map.rb" => "MAP = 2", "a; b/Lib/Late.rb" => "LATE = 3",
+          "a; b/dxruby.so" => "MZ", "a; b/Lib/Ayame.so" => "MZ", "a; b/DXRubyEx.so" => "MZ",
+          "a; b/-game.rb" => <<~'RUBY'
+            require "./dxruby.so"
+            require "./dxrubyex"
+            require_relative "lib/ayame"
+            require_relative "lib\\ship"
+            Kernel.load "lib/MAP.rb"
+            autoload :LATE, "./lib/late"
+            p [require("./LIB/SHIP"), MAP, LATE, $0 == __FILE__, ARGV, Ayame, CollisionBox, DATA.read]
+            p [Fixnum, TRUE, File.exists?("Lib"), Dir.exists?("lib"), 1.taint]
+            TRUE = 1
+            __END__
+          RUBY
+    expect(dxruby(*%w[run -C], "a; b", *%w[-- -game.rb --fast]).first).to eq <<~TEXT
+      [false, 2, 3, true, ["--fast"], Ayame, DXRubyExtension::CollisionBox, ""]
+      [Integer, true, true, false, 1]
     TEXT
   end
 
-  it "opens a Shift_JIS name in a folder with a Japanese one", :once do
-    Dir.mkdir("ゲーム")
-    File.write("ゲーム/地図.txt", "found")
-    File.write("ゲーム/game.rb", "# coding: Shift_JIS\nprint File.read('地図.txt')".encode("Shift_JIS"))
-    expect(dxruby("-C", "ゲーム", "game.rb").first(2)).to eq ["found", ""]
+  it "defines nothing but the removed names before the game's own require", :once do
+    game = "p Object.constants.sort - %i[Fixnum Bignum TRUE FALSE NIL]; require 'dxruby' unless defined?(DXRubyRS)
+            Window.loop { break }"
+    write "game.rb" => game
+    plain = run_ruby("game.rb").first
+    [[], %w[--compat], %w[--record run --stats --frames 1], %w[--replay run --watch]].each do |options|
+      expect(dxruby("game.rb", *options)).to match [plain, "", be_success]
+    end
   end
 
-  it "leaves binary files and a game's own names alone", :once do
-    File.binwrite("save.dat", Marshal.dump([8, "\r\n"]))
-    Image.new(3, 3).save("a.png")
-    expect(play(<<~RUBY)).to eq %([[8, "\\r\\n"], 3, nil]\n)
+  it "leaves File, the source and the game's own names alone", :once do
+    write "Map.txt" => "1\r\n\x93\x87"
+    expect(play(<<~'RUBY')).to eq %([false, [], "1\\r\\n\\x93\\x87", 2, [], nil]\n)
       $dxruby_no_include = true
       require "dxruby"
-      p [Marshal.load(File.read("save.dat")), DXRuby::Image.load_from_memory(File.read("a.png")).width, defined?(Image)]
+      def old = proc
+      p [File.exist?("map.txt"), Dir["map.*"], File.read("Map.txt"), File.write("a", "1\n").then { File.size("a") },
+         method(:old).parameters, defined?(Image)]
     RUBY
   end
 
-  it "gives `proc` without a block the method's own, as Ruby 2 did", :once do
-    File.write("old.rb", <<~RUBY)
-      def first # 最初
-        3.instance_eval(&proc)
-      end
-      def second(a = (1), *) = [a].map { Proc.new.call(proc { 5 }.call) }
-      def self.third a, &given; proc().call(a); end
-    RUBY
-    expect(play(<<~RUBY)).to eq "[3, [6], 8, 9]\n"
-      require_relative "old"
-      def fourth = proc
-      p [first { self }, second { _1 + 1 }, third(4) { _1 * 2 }, fourth { 9 }.call]
-    RUBY
+  it "says when --compat would have mended a game's death, and only then", :once do
+    write "Data/Map.txt" => "wall\r\n", "words.txt" => "島根".encode("Windows-31J")
+    mendable = ["File.read('data/map.txt')", "File.write('data/new', '')", "Dir.chdir('Data') { open('map.txt') }",
+                "File.rename('Data/Map.txt', 'DATA/Map.txt')", "File.read('Data\\\\Map.txt')",
+                "def on = Proc.new; on {}", "Dir['data/*.txt'].first.size", "abort unless File.exist?('WORDS.txt')",
+                "File.read('words.txt').split(/,/)", "{ 'wall' => 1 }.fetch(File.read('Data/Map.txt').split(/\\n/)[0])",
+                "begin; Dir.children('data'); rescue; raise 'no levels'; end"]
+    mendable.each do |game|
+      expect(dxruby_on(game)).to match failure(/^dxruby: .*--compat/)
+      expect(dxruby_on(game, "--compat")).to match ["", "", be_success]
+    end
+    ["File.read('data/none.txt').size", "File.read('Data/none')", "raise 'lost'", "exit Dir['Data/*'].size"]
+      .each { expect(dxruby_on(_1.sub("data", "none"))[1]).not_to include "--compat" }
+  end
+
+  it "writes no output over a script, another output or the recording being played", :once do
+    write "ship.rb" => "1", "level" => "2", "tool" => "#!/usr/bin/ruby"
+    play("require 'dxruby'; load './level'; Window.loop {}", *%w[--frames 2 --record run])
+    File.link("run", "hard")
+    { "soft" => "ship.rb", "here" => ".", "loose" => "new.gif" }.each { |link, target| File.symlink(target, link) }
+    before = Dir["*"].to_h { [_1, File.file?(_1) && File.binread(_1)] }
+    { "--gif ship.rb" => "Ruby script", "--record soft" => "Ruby script", "--screenshot tool" => "Ruby script",
+      "--gif level" => "script that the game loads", "--record level" => "script that the game loads",
+      "--gif new --screenshot here/new" => "also the file", "--gif new.gif --record loose" => "also the file",
+      "--replay run --screenshot hard" => "being played", "--gif mix" => "also the file" }.each do |words, cause|
+      result = dxruby("game.rb", "--frames", "2", *words.split, env: { "DXRUBY_AUDIO" => words[/mix/] })
+      expect(result).to match failure(/\Adxruby: cannot write .*#{cause}.*\n\z/)
+    end
+    expect(Dir["*"].to_h { [_1, File.file?(_1) && File.binread(_1)] }).to eq before
   end
 
   it "keeps a game's own failure", :once do
@@ -106,45 +111,6 @@ RSpec.describe "The dxruby command", :in_empty_folder do
     system(*%w[convert run.gif -coalesce frame.png], exception: true)
     expect(Image.load("last.png").then { [_1[3, 1], _1[2, 1]] }).to eq [C_RED, C_BLACK]
     expect(pixels(Image.load("frame-11.png"))).to eq pixels(Image.load("last.png"))
-  end
-
-  it "takes in edits under --watch, keeping the state, and waits out errors", :once do
-    Image.new(4, 4, C_RED).save("art.png")
-    File.write("ship.rb", ship)
-    File.write("game.rb", main = <<~RUBY)
-      #{LiveGame::PROGRAM}
-      require_relative "ship"
-      X = 0
-      def place = X
-      ship, art = Ship.new, Image.load("art.png")
-      Window.loop { ship.draw; Window.draw(place, 0, art) }
-    RUBY
-    LiveGame.command("game.rb", "--watch", err: File::NULL) do |game|
-      game.await("ship.age > 20")
-      File.write("ship.rb", ship.sub("C_BLUE", "C_GREEN"))
-      File.write("game.rb", main.sub("X = 0", "X = 20"))
-      Image.new(4, 4, C_YELLOW).save("art.png")
-      game.await("place == 20 && ship.send(:color) == C_GREEN && art[0, 0] == C_YELLOW")
-      expect(game.screen.then { [_1[9, 0], _1[20, 0]] }).to eq [C_GREEN, C_YELLOW]
-      ["C_GREEN(", "C_MISSING"].each do |fault|
-        File.write("ship.rb", ship.sub("C_BLUE", fault))
-        game.await("$age == ($age = ship.age)")
-        expect(game.screen[1, 1]).not_to eq C_BLACK
-        File.write("ship.rb", ship)
-        game.await("ship.age > $age")
-      end
-      expect(game.ask("[ship.built, ship.respond_to?(:color)]")).to eq [1, false]
-    end
-  end
-
-  it "restarts a replay under --watch, and then hands over to the player", :once do
-    play(game = "require 'dxruby'; SPEED = 1; x = 0; Window.loop { x += SPEED }", *%w[--frames 5 --record run])
-    File.write("game.rb", LiveGame::PROGRAM + game)
-    LiveGame.command(*%w[game.rb --watch --replay run]) do |live|
-      live.await("x > 10")
-      File.write("game.rb", "#{LiveGame::PROGRAM}puts 'restarted'; #{game.sub("1", "1000")}")
-      expect([live.line, live.await("x > 10_000 && x") % 1000]).to eq ["restarted\n", 0]
-    end
   end
 
   it "draws --stats over the game", :once do

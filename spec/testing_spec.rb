@@ -15,6 +15,55 @@ RSpec.describe "dxruby_rs/testing", :in_empty_folder, :once do
     RUBY
   end
 
+  it "gives the keys to the IME's queries" do
+    expect(testing(<<~RUBY)).to eq "[[[#{K_A}], []], [[#{K_B}], []], [[], [#{K_A}, #{K_B}]], [[], []]]"
+      log = []
+      Testing.run(frames: 4, keys: { K_A => ..1, K_B => 1 }) { log << [Input::IME.push_keys, Input::IME.release_keys] }
+      p log
+    RUBY
+  end
+
+  it "keeps what the test has set up, and nothing of an earlier run" do
+    expect(testing(<<~RUBY)).to eq "[32, 1, true]"
+      def state = [Window.width, Window.bgcolor, Window.ox, Window.caption, Window.mag_filter, Window.created?, Input.x,
+                   Input.mouse_x, Input.mouse_wheel_pos, Input::IME.enabled?, Font.default, Window.after_call.keys]
+      def observed
+        log = [state]
+        picture = Testing.run(frames: 3, keys: { K_Z => 0.. }) do
+          log << [state, Input.key_push?(K_Z), Input.pad_down?(P_BUTTON0), Window.running_time, rand,
+                  Process.clock_gettime(Process::CLOCK_MONOTONIC)]
+        end
+        [log, picture[0, 0]]
+      end
+      srand(7)
+      numbers = Array.new(2000) { rand }
+      srand(7)
+      Window.width = 32
+      runs = Array.new(4) do |round|
+        observed.tap do
+          raise "rand is elsewhere" unless Array.new(500) { rand } == numbers[500 * round, 500]
+          Testing.run(frames: 2, keys: { K_RIGHT => 0.. }, mouse: { 0 => [5, 5] }) do |frame|
+            Window.resize(9, 9)
+            Window.bgcolor, Window.ox, Window.caption, Window.mag_filter, Window.fps = C_RED, 1, "a", TEXF_POINT, 9
+            Input.mouse_wheel_pos, Input::IME.enable, Font.default, Window.after_call[:a] = 9, true, Font.new(9), -> {}
+            Input.set_repeat(1, 1).set_config(P_BUTTON1, K_Z)
+            Window.draw_box_fill(0, 0, 5, 5, C_BLUE).then { Window.decide }
+            raise IOError if frame == round
+          end
+        rescue IOError
+          nil
+        end
+      end
+      p [Window.width, runs.uniq.size, runs[0][1] == C_BLACK]
+    RUBY
+  end
+
+  it "runs a file under --compat if asked, and lets it end early" do
+    File.write("game.rb", "require 'dxruby'; Window.bgcolor = C_RED; open('GAME.RB')
+                           Window.loop { exit if Input.x > 0 }")
+    expect(testing("p Testing.run('game.rb', frames: 9, compat: true, keys: { K_RIGHT => 3 })[0, 0]")).to eq C_RED.to_s
+  end
+
   it "reports a game that fails" do
     File.write("game.rb", "raise 'lost'")
     expect(testing("Testing.run('game.rb', frames: 1) rescue puts $!.message")).to match(/game.rb:1.*lost/)

@@ -15,3 +15,6 @@ require_relative "input"
 require_relative "aliases"
 
 DXRubyRS.private_constant :Dev, :HitRange, :Playback, :Rooted, :SelfTest, :Settings
+
+# Under the `dxruby` command, its options take effect here.
+DXRubyRS::Command::Launch.current.attach if defined?(DXRubyRS::Command::Launch)

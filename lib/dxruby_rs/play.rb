@@ -5,9 +5,9 @@ module DXRubyRS
   module Play
     {
       FileRecorder: "file_recorder", FrameLimit: "frame_limit", GameTime: "game_time", Gif: "captures",
-      ImageReloader: "image_reloader", Overlay: "overlay", RealClock: "clocks", Recorder: "recorder",
-      Recording: "recording", RecordingFile: "recording_file", Replay: "replay", RubyReloader: "ruby_reloader",
-      Screenshot: "captures", Stats: "stats", Timekeeper: "timekeeper", VirtualClock: "clocks", Watcher: "watcher"
+      History: "history", Overlay: "overlay", RealClock: "clocks", Recorder: "recorder", Recording: "recording",
+      RecordingFile: "recording_file", Replay: "replay", Screenshot: "captures", Stats: "stats",
+      Timekeeper: "timekeeper", VirtualClock: "clocks"
     }.each { |name, file| autoload name, File.join(__dir__, "play", file) }
 
     # What the command reports in one line. It can be raised before the game has loaded DXRuby.

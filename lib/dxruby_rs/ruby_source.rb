@@ -1,5 +1,7 @@
 # frozen_string_literal: true
 
+require_relative "disk"
+
 module DXRubyRS
   # A Ruby file's syntax tree, and edits to its text by the places of nodes.
   class RubySource
@@ -12,10 +14,17 @@ module DXRubyRS
       $VERBOSE = verbose
     end
 
+    def self.read(path) = new(Disk.binread(path))
+
+    def self.children(node) = node.children.grep(RubyVM::AbstractSyntaxTree::Node)
+
+    # The node, and all that are below it.
+    def self.nodes(node) = [node, *children(node).flat_map { nodes(_1) }]
+
     attr_reader :bytes
 
-    def initialize(path)
-      @bytes = File.binread(path).delete_prefix("\uFEFF".b)
+    def initialize(bytes)
+      @bytes = bytes.b.delete_prefix("\uFEFF".b)
     end
 
     def tree = @tree ||= RubySource.quietly { RubyVM::AbstractSyntaxTree.parse(edited([])) }
@@ -24,10 +33,19 @@ module DXRubyRS
 
     def text_of(node) = bytes[range_of(node)]
 
-    # Each edit is a range of bytes and its replacement. A magic comment overrules the encoding, as in a file.
+    # Each edit is a range of bytes and its replacement. Insertions at one place keep their order.
+    # A magic comment overrules the encoding, as in a file.
     def edited(edits)
-      edits.sort_by { |range, _| -range.begin }.each_with_object(bytes.dup) { |(range, text), code| code[range] = text }
-           .force_encoding(Encoding::UTF_8)
+      code = bytes.dup
+      in_order = edits.sort_by.with_index { |(range, _), index| [range.begin, index] }
+      in_order.reverse_each { |range, text| code[range] = text.b }
+      code.force_encoding(Encoding::UTF_8)
+    end
+
+    # The edits that put a node between two texts.
+    def around(node, before, after)
+      range = range_of(node)
+      [[range.begin...range.begin, before], [range.end...range.end, after]]
     end
 
     private

@@ -11,6 +11,12 @@ module DXRubyRS
       end
       string.encode(Encoding::UTF_8, invalid: :replace, undef: :replace)
     end
+
+    # In UTF-8, as names on disk are. Bytes that are text in no encoding stay as they are.
+    def self.file_name(string)
+      text = utf8(string)
+      text.include?("\uFFFD") && string.encoding.ascii_compatible? ? string.dup.force_encoding(Encoding::UTF_8) : text
+    end
   end
   private_constant :Strings
 end

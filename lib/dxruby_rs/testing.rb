@@ -5,8 +5,9 @@ ENV["DXRUBY_HEADLESS"] = "1"
 require "open3"
 require "tmpdir"
 require "dxruby_rs"
-require_relative "command"
+require_relative "command/run"
 require_relative "play"
+require_relative "testing/isolation"
 require_relative "testing/picture_match"
 require_relative "testing/script"
 
@@ -18,13 +19,17 @@ module DXRubyRS
 
     class << self
       # Returns the last frame. A `game` file gets a process of its own; a block gets each frame's number.
-      def run(game = nil, frames:, seed: 0, **input, &block)
+      def run(game = nil, frames:, seed: 0, compat: false, **input, &block)
         raise ArgumentError, "give either a game's file or a block" if game.nil? == block.nil?
         raise ArgumentError, "frames must be an Integer from 1 up" unless frames.is_a?(Integer) && frames.positive?
 
-        header = { seed:, epoch: EPOCH, renderer: "any" }
-        events = Script.new(**input).events(frames)
-        game ? run_file(game, frames, header, events) : run_block(frames, Play::Recording.new(header, events), &block)
+        raise ArgumentError, "seed must be an Integer" unless seed.is_a?(Integer)
+        raise ArgumentError, "compat is for a game's file" if compat && block
+
+        recording = Play::Recording.new({ seed:, epoch: EPOCH }, Script.new(**input).events(frames))
+        return run_file(game, frames, recording, compat) if game
+
+        Isolation.around { run_block(frames, recording, &block) }
       end
 
       private
@@ -33,7 +38,7 @@ module DXRubyRS
         replay = Play::Replay.new(recording)
         attachments = [replay, Play::Timekeeper.new(replay, recording.header), Play::FrameLimit.new(frames)]
         attachments.each(&:start)
-        # Keys that an earlier run left down are let go.
+        # Keys that the test's own frames left down are let go.
         2.times { Frame.sample_input({}) }
         Frame.attachments.concat(attachments)
         first = Frame.count
@@ -49,11 +54,10 @@ module DXRubyRS
         nil
       end
 
-      def run_file(game, frames, header, events)
+      def run_file(game, frames, recording, compat)
         Dir.mktmpdir do |folder|
-          options = { test: true, headless: true, frames:, replay: "#{folder}/run", screenshot: "#{folder}/last.png" }
-          Play::RecordingFile.new(options[:replay], header, events).close
-          errors, status = Open3.capture2e(*Command.ruby_for(File.path(game), [], options))
+          options = { test: true, headless: true, compat:, frames:, screenshot: "#{folder}/last.png" }
+          errors, status = Open3.capture2e(*Command::Run.new(File.path(game), [], options).command_line(recording))
           raise DXRuby::DXRubyError, "#{game} failed:\n#{errors}" unless status.success?
 
           DXRuby::Image.load(options[:screenshot])
@@ -76,6 +80,6 @@ module DXRubyRS
 
     RSpec.configure { _1.include Matchers } if defined?(RSpec.configure)
     Minitest::Test.include(Assertions) if defined?(Minitest::Test)
-    private_constant :PictureMatch, :Script
+    private_constant :Isolation, :PictureMatch, :Script
   end
 end

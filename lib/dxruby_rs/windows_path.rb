@@ -28,12 +28,8 @@ module DXRubyRS
         resolve(folder + slash) + name
       end
 
-      # In UTF-8, as names on disk are. Bytes that are text in no encoding stay as they are.
-      def with_slashes(path)
-        text = Strings.utf8(path)
-        text = path if path.encoding.ascii_compatible? && text.include?("\uFFFD")
-        text.b.tr("\\", "/").force_encoding(Encoding::UTF_8)
-      end
+      # Shift_JIS is converted first, since its characters can hold the byte of `\`.
+      def with_slashes(path) = Strings.file_name(path).b.tr("\\", "/").force_encoding(Encoding::UTF_8)
 
       private
 

@@ -47,7 +47,7 @@ class LiveGame
     JSON.parse(line).first
   end
 
-  def line = @pipe.wait_readable(PATIENCE)&.gets || raise("the game ended or hung")
+  def line = (@pipe.wait_readable(PATIENCE) && @pipe.gets) || raise("the game ended or hung")
 
   # Asks until the answer is truthy.
   def await(code)

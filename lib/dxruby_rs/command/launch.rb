@@ -1,99 +1,113 @@
 # frozen_string_literal: true
 
-require_relative "../core"
-require_relative "../command"
-require_relative "../play"
+require_relative "compat_hint"
+require_relative "outputs"
+require_relative "run"
+require_relative "script_loading"
+require_relative "timing"
 require_relative "windows_ruby"
-require_relative "bare_proc"
 
 module DXRubyRS
-  # Ruby loads this before the game, to attach what the command's options ask for.
+  # The game's Ruby loads this file before the game.
   module Command
-    # One run of a game.
+    # Prepares what the command's options ask for, and attaches that to the frame loop when the game loads DXRuby.
+    # Until then the game sees none of the gem's names.
     class Launch
-      def initialize(folder, script, arguments, options)
-        @folder = folder
-        @script = script
-        @arguments = arguments
-        @options = options
+      NAMESPACE = DXRubyRS
+      OWN_FOLDER = File.join(Disk.realpath(LIBRARY), "").b
+
+      class << self
+        attr_accessor :current
       end
 
+      def initialize(run)
+        @run = run
+        @options = run.options
+        @process = Process.pid
+      end
+
+      def compat? = @options.fetch(:compat, false)
+
       def start
-        attach
-        # Ruby offers no hook for its main script.
-        BareProc.mended(@script)&.then { TOPLEVEL_BINDING.eval(_1, @script, 1).then { exit } }
+        WindowsRuby.install
+        compat? ? install_compat : @hint = CompatHint.new(@run.script)
+        @timing = Timing.new(@run)
+        @watcher = new_watcher if @options[:watch]
+        @attachments = [*@timing.attachments, *@watcher, *stats, *captures, *frame_limit]
+        guard_scripts
+        at_exit { finish($!) if Process.pid == @process } # rubocop:disable Style/SpecialGlobalVars
+        hide_namespace
+      end
+
+      # The library calls this once it is loaded.
+      def attach
+        @attachments.each(&:start)
+        Frame.attachments.concat(@attachments)
       end
 
       private
 
-      def attach
-        attachments = [*timekeeping, *overlays, *outputs, frame_limit].compact
-        attachments.each(&:start)
-        Frame.attachments.concat(attachments)
-        process = Process.pid
-        at_exit { finish(attachments) if Process.pid == process }
-      rescue Play::Failure, SystemCallError => e
-        Command.refuse e.message.sub(/ @ \w+/, "")
+      def install_compat
+        require_relative "compat"
+        Compat.install(@run.script)
       end
 
-      # The game may change folder.
-      def path(option) = @options[option]&.then { File.absolute_path(_1, @folder) }
-
-      # An overlay is in the picture, and differs from run to run.
-      def pictures? = !@options[:stats]
-
-      def timekeeping
-        return replaying if @options[:replay]
-        return [] unless virtual? || @options[:record]
-
-        origins = Play::Timekeeper.fresh_origins
-        recorders = [*path(:record)&.then { Play::FileRecorder.new(_1, origins, pictures: pictures?) }]
-        [Play::Timekeeper.new(live_clock, origins, recorders:), *recorders]
+      def new_watcher
+        require_relative "watch/watcher"
+        Watch::Watcher.new(@run, @timing, hint: @hint)
       end
 
-      def virtual? = Command.headless? && @options[:frames]
-      def live_clock = virtual? ? Play::VirtualClock.new : Play::RealClock.new
-
-      def replaying
-        recording = Play::RecordingFile.read(path(:replay))
-        replay = if @options[:watch]
-                   Play::Replay.new(recording, paced_frames: 300, live_clock:)
-                 else
-                   Play::Replay.new(recording, paced_frames: Command.headless? ? 0 : Float::INFINITY,
-                                               pictures: pictures?)
-                 end
-        [replay, Play::Timekeeper.new(replay, recording.header)]
-      end
-
-      def overlays
-        restart = -> { Dir.chdir(@folder).then { exec(*Command.ruby_for(@script, @arguments, @options)) } }
-        [(Play::Watcher.new(File.absolute_path(@script), restart: (restart if @options[:replay])) if @options[:watch]),
-         (Play::Stats.new if @options[:stats])]
-      end
-
-      def outputs = [path(:gif)&.then { Play::Gif.new(_1) }, path(:screenshot)&.then { Play::Screenshot.new(_1) }]
-
+      def stats = (Play::Stats.new if @options[:stats])
       def frame_limit = @options[:frames]&.then { Play::FrameLimit.new(Integer(_1), progress: $stderr.tty?) }
 
-      def cut_short?(ending)
-        ending.is_a?(Play::Stop) || ending.is_a?(SignalException) || @options[:watch] || @options[:test]
+      def captures
+        [@run.path(:gif)&.then { Play::Gif.new(_1) }, @run.path(:screenshot)&.then { Play::Screenshot.new(_1) }].compact
       end
 
-      # The game's own failure keeps its exit status.
-      def finish(attachments, ending = $!) # rubocop:disable Style/SpecialGlobalVars
-        checks = attachments.map { _1.method(:finish) }
-        checks += attachments.grep(Play::Replay).map { _1.method(:check_whole) } unless cut_short?(ending)
-        complaints = checks.filter_map do |check|
-          check.call
-          nil
-        rescue DXRuby::DXRubyError, Play::Failure => e
-          "dxruby: #{e.message}"
+      def guard_scripts
+        outputs = Outputs.new(@options)
+        ScriptLoading.listen do |path|
+          outputs.check_loaded(path)
+        rescue Play::Failure => e
+          @attachments.clear
+          Command.refuse e.message
         end
-        warn complaints
+      end
+
+      # For `require "dxruby_rs" unless defined? DXRubyRS`. Code that is loaded already keeps its lexical scope.
+      def hide_namespace
+        Object.send(:remove_const, :DXRubyRS)
+        ScriptLoading.listen do |path|
+          Object.const_set(:DXRubyRS, NAMESPACE) if !Object.const_defined?(:DXRubyRS) && own_file?(path)
+        end
+      end
+
+      def own_file?(path) = Disk.realpath(path).b.start_with?(OWN_FOLDER)
+
+      # The game's own failure keeps its exit status.
+      def finish(ending)
+        require_relative "../core" if @attachments.any?
+        @watcher&.outlive(ending)
+        complaints = last_steps(ending).filter_map { complaint_of(_1) }
+        warn [*@hint&.advice(ending), *complaints]
         exit false if complaints.any? && (ending.nil? || (ending.is_a?(SystemExit) && ending.success?))
+      end
+
+      def last_steps(ending)
+        steps = @attachments.map { _1.method(:finish) }
+        cut_short = ending.is_a?(Play::Stop) || ending.is_a?(SignalException) || @options[:watch] || @options[:test]
+        cut_short ? steps : steps + @attachments.grep(Play::Replay).map { _1.method(:check_whole) }
+      end
+
+      def complaint_of(step)
+        step.call
+        nil
+      rescue StandardError => e
+        "dxruby: #{e.message}"
       end
     end
 
-    Launch.new(*Marshal.load(ENV.delete(SETTINGS).unpack1("m0"))).start # rubocop:disable Security/MarshalLoad
+    Launch.current = Launch.new(Run.received)
+    Launch.current.start
   end
 end

@@ -1,13 +1,14 @@
 # frozen_string_literal: true
 
-require_relative "windows_files"
+require_relative "../kernel_functions"
+require_relative "../windows_path"
 
 module DXRubyRS
   module Command
-    # What old Rubies on Windows had. Only the command adds it: the library leaves Kernel alone.
+    # Mends only what would raise: loading by a name that Windows would have found, and names that Ruby has removed.
+    # Only the command adds it: the library leaves Kernel alone.
     module WindowsRuby
-      NATIVE_LIBRARY = %r{(?:\A|[/\\])(dxruby|ayame)(?:\.so)?\z}i
-      CONSTANTS = { Fixnum: Integer, Bignum: Integer, TRUE: true, FALSE: false, NIL: nil }.freeze
+      NATIVE_LIBRARY = %r{(?:\A|/)(dxruby|dxrubyex|ayame)(?:\.so)?\z}in
 
       # Kernel's loaders.
       module Loading
@@ -19,9 +20,12 @@ module DXRubyRS
           super(WindowsRuby.stand_in(feature, e, ".rb") || raise)
         end
 
+        # Ruby's own would take this file for the caller.
         def require_relative(feature)
-          caller_file = caller_locations(1, 1).first.then { _1.absolute_path || _1.path }
-          require File.absolute_path(feature, File.dirname(caller_file))
+          place = caller_locations(1, 1).first
+          folder = Disk.dirname(place.absolute_path || place.path)
+          name = Strings.file_name(File.path(feature))
+          Object.new.send(:require, Disk.absolute_path(name, Strings.file_name(folder)))
         end
 
         def load(file, *)
@@ -31,37 +35,55 @@ module DXRubyRS
         end
       end
 
-      # Methods that Ruby has dropped.
-      module Dropped
+      # Every object inherits these, so a game's own definitions come first and get no warning.
+      module Removed
+        { TRUE: true, FALSE: false, NIL: nil }.each { |name, value| const_set(name, value) }
+
         def taint = self
         def untaint = self
         def tainted? = false
         def =~(_other) = nil
       end
 
+      # For File, Dir and FileTest.
+      module Exists
+        def exists?(path) = exist?(path)
+      end
+
       class << self
         def install
-          CONSTANTS.each { |name, value| Object.const_set(name, value) unless Object.const_defined?(name) }
-          Object.include(Loading, Dropped)
-          [File, Dir, FileTest].each { _1.singleton_class.alias_method(:exists?, :exist?) }
-          WindowsFiles.install
+          # `class Fixnum` reopens only a constant that Object itself holds.
+          %i[Fixnum Bignum].each { Object.const_set(_1, Integer) unless Object.const_defined?(_1) }
+          Object.include(Removed)
+          [File, Dir, FileTest].each { _1.singleton_class.prepend(Exists) }
+          KernelFunctions.override(Loading)
         end
 
-        # What to load in place of `feature`, if that itself is what `error` is about.
+        # What to load in place of `feature`, if that itself is what `error` is about. A Windows library that lies
+        # beside the game fails with no path.
         def stand_in(feature, error, extension, *more_folders)
           name = File.path(feature)
           return unless [nil, name].include?(error.path)
-          return File.join(LIBRARY, "#{name[NATIVE_LIBRARY, 1].downcase}.rb") if name.match?(NATIVE_LIBRARY)
 
-          file = name.downcase.end_with?(extension) ? name : name + extension
-          folders = File.absolute_path?(file) || file.start_with?(".") ? ["."] : [*$LOAD_PATH, *more_folders]
-          folders.lazy.map do
-            WindowsPath.resolve(File.absolute_path(file, _1))
-          end.find { FileTest.file?(_1) } if error.path
+          script = candidates(name, extension, *more_folders).find { Disk.file?(_1) } if error.path
+          script || own_library(name)
+        end
+
+        # Where Windows would look for a script.
+        def candidates(name, extension, *more_folders)
+          file = WindowsPath.with_slashes(name)
+          file += extension unless file.b.downcase.end_with?(extension)
+          folders = File.absolute_path?(file) || file.start_with?("./", "../") ? ["."] : [*$LOAD_PATH, *more_folders]
+          folders.lazy.map { WindowsPath.resolve(Disk.absolute_path(file, _1)) }
+        end
+
+        private
+
+        def own_library(name)
+          library = WindowsPath.with_slashes(name).b[NATIVE_LIBRARY, 1]
+          File.join(LIBRARY, "#{library.downcase}.rb") if library
         end
       end
-
-      install
     end
   end
 end

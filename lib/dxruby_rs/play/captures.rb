@@ -10,7 +10,7 @@ module DXRubyRS
       end
 
       def finish
-        raise DXRuby::DXRubyError, "the game showed no frame for #{@path}" if Frame.count.zero?
+        raise Failure, "the game showed no frame for #{@path}" if Frame.count.zero?
 
         Frame.picture.save(@path)
       end
@@ -37,7 +37,7 @@ module DXRubyRS
       end
 
       def finish
-        Files.write(@path, Frame.take_gif || raise(DXRuby::DXRubyError, "the game showed no frame for #{@path}"))
+        Files.write(@path, Frame.take_gif || raise(Failure, "the game showed no frame for #{@path}"))
       end
     end
   end

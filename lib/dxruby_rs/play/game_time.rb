@@ -1,5 +1,7 @@
 # frozen_string_literal: true
 
+require_relative "../kernel_functions"
+
 module DXRubyRS
   module Play
     # Gives the game a Timekeeper's time and luck in place of the system's. Without a keeper, nothing changes.
@@ -116,8 +118,7 @@ module DXRubyRS
       Process.singleton_class.prepend(ProcessClocks)
       Random.prepend(Generators)
       Random.singleton_class.prepend(Seeds)
-      Kernel.singleton_class.prepend(Functions.dup.tap { _1.send(:public, :srand, :sleep) })
-      Object.include(Functions)
+      KernelFunctions.override(Functions)
       follow_date
     end
   end

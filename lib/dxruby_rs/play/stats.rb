@@ -9,8 +9,7 @@ module DXRubyRS
       IN_TIME = [90, 220, 120].freeze
       LATE = [255, 90, 80].freeze
 
-      def initialize
-        super
+      def start
         @loads = []
         @overlay = Overlay.new
         @figures = DXRubyRS.stats

@@ -14,8 +14,10 @@ module DXRubyRS
 
       def events(frames)
         Array.new(frames) do |frame|
-          input = { active: true, keys: held(@keys, frame), buttons: held(@buttons, frame), mouse: @mouse[frame],
-                    text: @text.fetch(frame, "") }
+          keys = held(@keys, frame)
+          earlier_keys = frame.zero? ? [] : held(@keys, frame - 1)
+          input = { active: true, keys:, typed: keys - earlier_keys, lifted: earlier_keys - keys,
+                    buttons: held(@buttons, frame), mouse: @mouse[frame], text: @text.fetch(frame, "") }
           ["input", input.compact]
         end
       end

@@ -7,7 +7,7 @@ use std::time::Instant;
 use graphics::{Presented, Rect, Size};
 use magnus::{Module, Object, RHash, Ruby};
 
-use super::window;
+use super::{saved_state, window};
 use crate::engine::{graphics, surviving_loss};
 use crate::render_target::RenderTarget;
 use crate::ruby::{Result, functions, handle_interrupts, raw, ruby, without_gvl_interruptibly};
@@ -140,6 +140,8 @@ pub fn init(ruby: &Ruby) -> Result<()> {
         "seconds"() => || Ok(window().clock.nominal_seconds()),
         "take_close_request"() => input::requested_close,
         "count"() => || Ok(SHOWN.load(Ordering::Relaxed)),
+        "save_state"() => saved_state::save,
+        "restore_state"() => saved_state::restore,
         "wait"() => wait,
         "show"() => show,
     )

@@ -3,6 +3,7 @@
 mod capture;
 mod dialogs;
 mod frame;
+mod saved_state;
 
 use std::cell::RefMut;
 use std::time::Instant;

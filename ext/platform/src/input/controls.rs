@@ -55,6 +55,7 @@ struct Slot {
 }
 
 /// This frame's input, with what a program has configured and what follows from earlier frames.
+#[derive(Clone)]
 pub struct Controls {
     pub input: Snapshot,
     pub wheel_position: i32,
