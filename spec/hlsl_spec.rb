@@ -8,7 +8,7 @@ RSpec.describe "HLSL" do
 
   {
     "abs(x)" => :abs.to_proc, "ceil(x)" => :ceil.to_proc, "floor(x)" => :floor.to_proc, "trunc(x)" => :truncate.to_proc,
-    "round(x)" => ->(x) { x.round(half: :even) }, "frac(x)" => ->(x) { x % 1 }, "sign(x)" => ->(x) { x <=> 0 },
+    "round(x)" => ->(x) { (x + 0.5).floor }, "frac(x)" => ->(x) { x % 1 }, "sign(x)" => ->(x) { x <=> 0 },
     "fmod(x, -0.8)" => ->(x) { x.remainder(0.8) }, "x % 0.8" => ->(x) { x.remainder(0.8) },
     "min(1.0, float2(x, 9)).x" => ->(x) { [x, 1].min }, "max(x, 1)" => ->(x) { [x, 1].max },
     "clamp(x, -1, 1)" => ->(x) { x.clamp(-1, 1) }, "clamp(-1, 1, x)" => ->(x) { [1, x].min },
@@ -74,7 +74,17 @@ RSpec.describe "HLSL" do
      end],
     ["float n = 0; for (int i = 0; i < x; i++) for (int j = 0; j <= i * x; j++) n++;", "n",
      ->(x) { (0...[x.ceil, 0].max).sum { |i| (i * x).floor + 1 } }],
-    ["float n = 0; while (x < 99) n += 1.0 / 64;", "floor(n)", ->(_) { 64 }]
+    ["float n = 0; for (int i = 0; i < 150 + x; i++) for (int j = 0; j < 200 + x; j++) n++;", "n / 512",
+     ->(x) { (150 + x).ceil * (200 + x).ceil / 512.0 }],
+    ["float zero = saturate(x - 9), big = 1 / zero;", "zero * big + zero / zero + big / big + dot(big, zero) + x",
+     :itself.to_proc],
+    ["float zero = saturate(x - 9);", "fmod(x, zero) + (int)zero / (int)zero + zero * log(zero) + pow(zero, zero)",
+     ->(_) { 1 }],
+    ["float zero = saturate(x - 9);", "atan(x / zero) + zero * rsqrt(zero) + zero * exp(x + 999)",
+     ->(x) { (x <=> 0) * Math::PI / 2 }],
+    ["float big = 1 / saturate(x - 9), nan = big - 1 / saturate(x - 8);",
+     "saturate(nan) + min(nan, 1) + min(2, nan) + max(nan, 4) + max(8, nan) + 16 * isinf(big)", ->(_) { 31 }],
+    ["float n = floor(x) + 3;", "floor(exp2(n)) + floor(log2(exp2(n)))", ->(x) { (2**(x.floor + 3)) + x.floor + 3 }]
   ].each do |statements, result, formula|
     it("runs #{statements}") { expect(computed(result, xs, statements)).to match values_like(formula) }
   end
@@ -156,8 +166,13 @@ RSpec.describe "HLSL" do
       end
     end
 
-    it "names a state that is not supported" do
-      expect(refusal(effect_source("return 1;", "", "FillMode = Wireframe;"))).to match(/`FillMode` is not supported/)
+    {
+      "FillMode = Wireframe;" => /`FillMode` is not supported/, "FogEnable = true;" => /`FogEnable` is not supported/,
+      "Wrap0 = U;" => /`Wrap0` is not supported/, "CulMode = None;" => /`CulMode` is not supported/,
+      "CullMode = Back;" => /expected one of NONE, CW, CCW/, "Sampler[0] = (tex0);" => /expected sampler/,
+      "AddressU[7] = Repeat;" => /expected one of WRAP/, "Texture[x] = <tex0>;" => /the number of a stage/
+    }.each do |state, message|
+      it("names the fault in `#{state}`") { expect(refusal(effect_source("return 1;", "", state))).to match message }
     end
   end
 end

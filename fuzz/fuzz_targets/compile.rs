@@ -18,7 +18,7 @@ libfuzzer_sys::fuzz_target!(|source: &str| {
     let Ok(effect) = effect::compile(source, &["a".into(), "m".into()]) else { return };
     for pass in effect.techniques.iter().flat_map(|technique| &technique.passes) {
         if let Some(vertex) = &pass.vertex {
-            assert_eq!(set_up(vertex, &effect.initial_values, 5).len(), 4 + pass.interpolants.len());
+            assert_eq!(set_up(vertex, &effect.initial_values, 5).len(), 5 + pass.interpolants.len());
         }
         let constants =
             set_up(&pass.pixel, &effect.initial_values, PixelInputs::PLANES + 3 + 3 * pass.interpolants.len());

@@ -7,6 +7,8 @@ mod ir;
 mod lower;
 mod pass;
 mod syntax;
+#[cfg(test)]
+mod tests;
 
 pub use error::Error;
 pub use ir::{LANES, Lanes, Machine, Program, Textures};
@@ -15,6 +17,8 @@ pub use pass::{
 };
 
 pub const MAX_SOURCE_BYTES: usize = 1 << 20;
+/// For one pixel or vertex, in all the loops whose counts are known only at run time. More is an overrun.
+pub const MAX_LOOP_TURNS: u32 = 1 << 18;
 /// The compiler recurses, within stated depths, and its caller may be on a Fiber's small stack.
 const STACK_BYTES: usize = 32 << 20;
 

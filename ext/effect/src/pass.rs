@@ -26,7 +26,7 @@ pub struct Technique {
 }
 
 pub struct Pass {
-    /// Takes x, y, u, v and alpha, and gives the clip position and then each interpolant.
+    /// Takes x, y, u, v and alpha, and gives the clip position, each interpolant, and whether its loops overran.
     pub vertex: Option<Program>,
     /// Takes the numbers that `PixelInputs` lays out.
     pub pixel: Program,
@@ -35,7 +35,6 @@ pub struct Pass {
     pub blend: BlendStates,
 }
 
-/// What a pixel shader can be given when there is no vertex shader.
 impl Effect {
     pub fn bytes(&self) -> usize {
         let passes = self.techniques.iter().flat_map(|technique| &technique.passes);
@@ -44,6 +43,7 @@ impl Effect {
     }
 }
 
+/// What a pixel shader can be given when there is no vertex shader.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Interpolant {
     U,
@@ -67,7 +67,7 @@ impl PixelInputs {
     pub const PLANES: usize = Self::SAMPLERS + 3 * Self::MAX_SAMPLERS;
 }
 
-/// The border mode is compiled into the program, over `Clamp`.
+/// The border and mirror-once modes are compiled into the program, over `Clamp`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Address {
     Wrap,

@@ -23,12 +23,14 @@ pub(super) struct Node {
 /// Collects instructions, folding constants and reusing what it has already computed.
 pub struct Builder {
     pub(super) nodes: Vec<Node>,
+    /// The `Op::limit` of each node.
+    limits: Vec<f32>,
     known: HashMap<Node, Value>,
 }
 
 impl Default for Builder {
     fn default() -> Self {
-        let mut builder = Self { nodes: Vec::new(), known: HashMap::default() };
+        let mut builder = Self { nodes: Vec::new(), limits: Vec::new(), known: HashMap::default() };
         builder.number(0.0);
         builder.number(1.0);
         builder
@@ -57,9 +59,6 @@ impl Builder {
         {
             return self.number(folded);
         }
-        let product = |value: Value| {
-            Some(self.node(value)).filter(|node| node.op == Op::Mul && node.varies).map(|node| node.operands)
-        };
         match (op, a, b) {
             (Op::Select, _, _) if b == c => return b,
             (Op::Select, _, _) if self.constant(a).is_some() => {
@@ -67,29 +66,54 @@ impl Builder {
             }
             (Op::Add, Value::ZERO, other) | (Op::Add | Op::Sub, other, Value::ZERO) => return other,
             (Op::Mul, Value::ONE, other) | (Op::Mul | Op::Div, other, Value::ONE) => return other,
-            // Direct3D 9 hardware gives 0 even for infinity.
-            (Op::Mul, Value::ZERO, _) | (Op::Mul, _, Value::ZERO) => return Value::ZERO,
+            (Op::Mul | Op::Div, Value::ZERO, _) | (Op::Mul, _, Value::ZERO) => return Value::ZERO,
+            (Op::Mul, _, _) if self.multiplies_plainly(a, b) => return self.emit(Op::PlainMul, &[a, b]),
             (Op::Ddx | Op::Ddy, _, _) if !varies => return Value::ZERO,
             (Op::Add, _, _) => {
-                if let Some(([x, y, _], rest)) =
-                    product(b).map(|factors| (factors, a)).or(product(a).map(|factors| (factors, b)))
-                {
-                    return self.emit(Op::MulAdd, &[x, y, rest]);
+                if let Some(fused) = self.fuse(b, a).or_else(|| self.fuse(a, b)) {
+                    return fused;
                 }
             }
             _ => {}
         }
-        let (node, nodes) = (Node { op, operands, varies }, &mut self.nodes);
-        *self.known.entry(node).or_insert_with(|| {
-            nodes.push(node);
-            Value(nodes.len() as u32 - 1)
+        let node = Node { op, operands, varies };
+        self.known.get(&node).copied().unwrap_or_else(|| {
+            let value = self.push(node);
+            self.known.insert(node, value);
+            value
         })
     }
 
     /// For the parts of a loop, which are neither folded nor shared.
     pub fn emit_in_place(&mut self, op: Op, [a, b]: [Value; 2]) -> Value {
-        self.nodes.push(Node { op, operands: [a, b, Value::ZERO], varies: true });
+        self.push(Node { op, operands: [a, b, Value::ZERO], varies: true })
+    }
+
+    fn push(&mut self, node: Node) -> Value {
+        self.limits.push(node.op.limit(node.operands.map(|operand| self.limit(operand))));
+        self.nodes.push(node);
         Value(self.nodes.len() as u32 - 1)
+    }
+
+    fn limit(&self, value: Value) -> f32 {
+        self.limits.get(value.0 as usize).copied().unwrap_or(0.0)
+    }
+
+    /// Whether zero can never meet infinity or NaN here.
+    fn multiplies_plainly(&self, a: Value, b: Value) -> bool {
+        let is_ordinary_constant = |value| self.constant(value).is_some_and(f32::is_normal);
+        is_ordinary_constant(a) || is_ordinary_constant(b) || self.limit(a).max(self.limit(b)).is_finite()
+    }
+
+    /// One instruction for `product + rest`, if `product` is one.
+    fn fuse(&mut self, product: Value, rest: Value) -> Option<Value> {
+        let Node { op, operands: [a, b, _], varies } = self.node(product);
+        let fused = match op {
+            Op::Mul if varies => Op::MulAdd,
+            Op::PlainMul if varies => Op::PlainMulAdd,
+            _ => return None,
+        };
+        Some(self.emit(fused, &[a, b, rest]))
     }
 
     /// What a loop computed from its variables is stale once it ends, so it must not be reused.
@@ -100,6 +124,7 @@ impl Builder {
     }
 
     pub fn undo_since(&mut self, count: usize) {
+        self.limits.truncate(count);
         for node in self.nodes.drain(count..) {
             self.known.remove(&node);
         }

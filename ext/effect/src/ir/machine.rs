@@ -5,7 +5,7 @@
 
 use wide::f32x8;
 
-use super::program::Instruction;
+use super::program::{Instruction, OVERRUN};
 use super::{Op, Program};
 
 pub const LANES: usize = 128;
@@ -56,6 +56,12 @@ impl<'a> Machine<'a> {
         Self { program, registers }
     }
 
+    /// After `run`, not 0 for each pixel that was still looping at `MAX_LOOP_TURNS`.
+    #[inline(always)]
+    pub fn overruns(&self) -> &Lanes {
+        &self.registers[self.program.body.outputs[OVERRUN]]
+    }
+
     /// Takes pixel centres; with derivatives, every four lanes are a 2 x 2 block in reading order.
     /// Gives red, green, blue, alpha, and whether each pixel is discarded.
     #[inline(always)]
@@ -102,15 +108,45 @@ fn compute(op: Op, out: &mut Lanes, a: &Lanes, b: &Lanes, c: &Lanes, textures: &
         Op::Ddy => (0..LANES).for_each(|lane| out.0[lane] = a.0[lane | 2] - a.0[lane & !2]),
         Op::Sin => in_eights(out, a, b, |a, _| a.sin()),
         Op::Cos => in_eights(out, a, b, |a, _| a.cos()),
-        Op::Exp2 => in_eights(out, a, b, |a, _| {
-            (a * std::f32::consts::LN_2).fast_max(f32x8::splat(-87.0)).fast_min(f32x8::splat(87.0)).exp()
-        }),
-        Op::Log2 => in_eights(out, a, b, |a, _| a.log2()),
+        Op::Exp2 => exp2(out, a),
+        Op::Log2 => log2(out, a),
         Op::Atan2 => in_eights(out, a, b, f32x8::atan2),
         _ => {
-            each_lane!(op, out, [a, b, c], Copy Neg Abs Floor Trunc Round Sqrt Add Sub Mul Div Min Max Less LessOrEqual Equal MulAdd Select)
+            each_lane!(op, out, [a, b, c], Copy Neg Abs Floor Trunc Sqrt Add Sub Mul PlainMul Div Min Max Less LessOrEqual Equal MulAdd PlainMulAdd Select)
         }
     }
+}
+
+const MANTISSA_BITS: u32 = f32::MANTISSA_DIGITS - 1;
+const EXPONENT_BIAS: f32 = 127.0;
+
+/// The whole part goes straight into the exponent, so that whole powers are exact and the ends are 0 and infinity.
+#[inline(always)]
+fn exp2(out: &mut Lanes, a: &Lanes) {
+    let mut fractions = *a;
+    let mut scales = *a;
+    for lane in 0..LANES {
+        let power = a.0[lane].clamp(-EXPONENT_BIAS, EXPONENT_BIAS + 1.0);
+        fractions.0[lane] = (power - power.floor()) * std::f32::consts::LN_2;
+        // Adding 2 ** 23 leaves a whole number in the lowest bits.
+        let exponent = power.floor() + (EXPONENT_BIAS + (1 << MANTISSA_BITS) as f32);
+        scales.0[lane] = f32::from_bits(exponent.to_bits() << MANTISSA_BITS);
+    }
+    in_eights(out, &fractions, &scales, |fraction, scale| fraction.exp() * scale);
+}
+
+/// The other way round. Its operand is never negative.
+#[inline(always)]
+fn log2(out: &mut Lanes, a: &Lanes) {
+    let mut mantissas = *a;
+    let mut exponents = *a;
+    for lane in 0..LANES {
+        let bits = a.0[lane].to_bits();
+        mantissas.0[lane] = f32::from_bits(bits & ((1 << MANTISSA_BITS) - 1) | 1_f32.to_bits());
+        let exponent = (bits >> MANTISSA_BITS) as i32 as f32 - EXPONENT_BIAS;
+        exponents.0[lane] = if a.0[lane].is_finite() { exponent } else { a.0[lane] };
+    }
+    in_eights(out, &mantissas, &exponents, |mantissa, exponent| mantissa.log2() + exponent);
 }
 
 /// The standard library has these functions only for one number at a time.

@@ -5,6 +5,10 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use super::builder::Node;
 use super::{Builder, Op, Value};
 
+// The outputs of a body that follow its colour.
+pub(super) const DISCARD: usize = 4;
+pub(super) const OVERRUN: usize = 5;
+
 #[derive(Clone, Copy, Hash)]
 pub(super) struct Instruction {
     pub op: Op,
@@ -24,31 +28,34 @@ pub struct Program {
     /// Runs once for each vertex or triangle.
     setup: Code,
     /// Runs for each pixel. Its first registers hold the outputs of `setup`. It gives red, green,
-    /// blue and alpha, and then whether the pixel is discarded.
+    /// blue and alpha, and then whether the pixel is discarded, and whether its loops overran.
     pub(super) body: Code,
     pub uses_derivatives: bool,
     pub(super) can_discard: bool,
+    /// Whether it has a loop whose count is known only at run time, which may not end.
+    pub can_overrun: bool,
     pub sampler_count: usize,
     /// Equal for programs with the same WGSL.
     pub fingerprint: u64,
 }
 
 impl Builder {
-    /// A program that is all setup.
-    pub fn finish_once(&self, outputs: &[Value]) -> Program {
-        let needed = self.needed_for(outputs);
-        let setup = self.code(&needed, &[], outputs);
+    /// A program that is all setup. Its last output is whether its loops overran.
+    pub fn finish_once(&self, outputs: &[Value], overrun: Value) -> Program {
+        let outputs = [outputs, &[overrun]].concat();
+        let setup = self.code(&self.needed_for(&outputs), &[], &outputs);
         Program {
             setup,
             body: Code::default(),
             uses_derivatives: false,
             can_discard: false,
+            can_overrun: overrun != Value::ZERO,
             sampler_count: 0,
             fingerprint: 0,
         }
     }
 
-    pub fn finish_per_pixel(&self, outputs: [Value; 5], sampler_count: usize) -> Program {
+    pub fn finish_per_pixel(&self, outputs: [Value; 6], sampler_count: usize) -> Program {
         let (varying, fixed): (Vec<_>, Vec<_>) =
             self.needed_for(&outputs).into_iter().partition(|&index| self.nodes[index].varies);
         let read = varying.iter().flat_map(|&index| self.operands_of(index)).chain(&outputs);
@@ -57,10 +64,11 @@ impl Builder {
         handed_over.dedup();
         let (setup, body) = (self.code(&fixed, &[], &handed_over), self.code(&varying, &handed_over, &outputs));
         let mut hasher = DefaultHasher::new();
-        let can_discard = outputs[4] != Value::ZERO;
-        (&body, handed_over.len(), sampler_count, can_discard).hash(&mut hasher);
+        let can_discard = outputs[DISCARD] != Value::ZERO;
+        let can_overrun = outputs[OVERRUN] != Value::ZERO;
+        (&body, handed_over.len(), sampler_count, can_discard, can_overrun).hash(&mut hasher);
         let uses_derivatives = body.instructions.iter().any(|instruction| matches!(instruction.op, Op::Ddx | Op::Ddy));
-        Program { setup, body, uses_derivatives, can_discard, sampler_count, fingerprint: hasher.finish() }
+        Program { setup, body, uses_derivatives, can_discard, can_overrun, sampler_count, fingerprint: hasher.finish() }
     }
 
     fn operands_of(&self, index: usize) -> &[Value] {

@@ -3,6 +3,9 @@
 use super::program::Instruction;
 use super::{Op, Program};
 
+/// The largest finite float.
+const LARGEST: &str = "0x1.fffffep127f";
+
 impl Program {
     /// Added to every sample, in texels, to settle one that falls exactly between two.
     pub const SAMPLE_BIAS: f32 = 1.0 / 1024.0;
@@ -44,6 +47,7 @@ impl Program {
 fn statement(&Instruction { op, result, operands }: &Instruction, name: impl Fn(usize) -> String) -> String {
     let ([a, b, c], result) = (operands.map(&name), name(result));
     let call = |function: &str| format!("{function}({})", [&*a, &b][..op.operand_count()].join(", "));
+    let product = || format!("select({a} * {b}, 0.0, ({a} == 0.0) | ({b} == 0.0))");
     let value = match op {
         Op::Loop => return "loop {".into(),
         Op::Repeat => return format!("if {a} == 0.0 {{ break; }} }}"),
@@ -59,19 +63,20 @@ fn statement(&Instruction { op, result, operands }: &Instruction, name: impl Fn(
         Op::Neg => format!("-{a}"),
         Op::Add => format!("{a} + {b}"),
         Op::Sub => format!("{a} - {b}"),
-        Op::Mul => format!("{a} * {b}"),
-        Op::Div => format!("{a} / {b}"),
+        Op::Mul => product(),
+        Op::PlainMul => format!("{a} * {b}"),
+        Op::Div => format!("select({a} / {b}, 0.0, ({a} == 0.0) | (abs({b}) > {LARGEST}))"),
         Op::Less => format!("f32({a} < {b})"),
         Op::LessOrEqual => format!("f32({a} <= {b})"),
         Op::Equal => format!("f32({a} == {b})"),
-        Op::MulAdd => format!("{a} * {b} + {c}"),
+        Op::MulAdd => format!("{} + {c}", product()),
+        Op::PlainMulAdd => format!("{a} * {b} + {c}"),
         Op::Select => format!("select({c}, {b}, {a} != 0.0)"),
         Op::Ddx => call("dpdxFine"),
         Op::Ddy => call("dpdyFine"),
         Op::Abs
         | Op::Floor
         | Op::Trunc
-        | Op::Round
         | Op::Sqrt
         | Op::Sin
         | Op::Cos

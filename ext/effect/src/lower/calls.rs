@@ -90,6 +90,8 @@ impl<'u, 's> Lowering<'u, 's> {
         let (ty, first, reached) = (self.type_of(&function.head, None)?, self.path.slots.len(), self.path.reached);
         let outer_frame = std::mem::replace(&mut self.frame_start, self.bindings.len());
         let outer = (std::mem::replace(&mut self.result, (ty.clone(), first)), std::mem::take(&mut self.exits));
+        let outer_reached = self.enclosing_reached;
+        self.enclosing_reached = self.ir.and(outer_reached, reached);
         let results = self.scoped(|lowering| {
             lowering.path.slots.extend(vec![Value::ZERO; ty.size()]);
             let mut types = vec![ty];
@@ -118,6 +120,7 @@ impl<'u, 's> Lowering<'u, 's> {
                 .collect::<Vec<_>>())
         });
         ((self.result, self.exits), self.frame_start, self.path.reached) = (outer, outer_frame, reached);
+        self.enclosing_reached = outer_reached;
         self.calling.pop();
         results.map(|mut results| (results.remove(0), results))
     }

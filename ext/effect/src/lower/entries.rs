@@ -1,9 +1,9 @@
 //! The two shaders of a pass, joined by their semantics. Interpolation is compiled into the pixel
 //! shader, so a renderer gives it nothing but positions.
 
+use super::Lowering;
 use super::maths::formula;
 use super::types::{Type, Typed};
-use super::{DISCARDED, Lowering};
 use crate::error::{Outcome, Position, fault, unsupported};
 use crate::ir::{Op, Value};
 use crate::syntax::tree::{Expr, ExprKind};
@@ -83,6 +83,7 @@ fn own_vertex(key: (&str, usize, usize)) -> Result<Interpolant, Value> {
 }
 
 /// The vertex shader, and what the pixel shader has asked of it so far.
+#[derive(Default)]
 pub struct Link<'u, 's> {
     pub vertex: Option<(Lowering<'u, 's>, Outputs)>,
     pub interpolants: Vec<Interpolant>,
@@ -92,34 +93,40 @@ pub struct Link<'u, 's> {
 
 impl<'u, 's> Lowering<'u, 's> {
     pub(super) fn vertex_shader(&mut self, compile: &Expr<'s>) -> Outcome<Outputs> {
-        self.entry(compile, "vs_", |lowering, channel| {
-            let input = match (channel.key(), own_vertex(channel.key())) {
-                (("POSITION", 0, axis @ 0..2), _) => axis as u32,
-                (_, Ok(interpolant)) => 2 + interpolant as u32,
-                (_, Err(constant)) => return constant,
-            };
-            lowering.ir.emit(Op::Input(input), &[])
+        self.entry(compile, "vs_", |lowering, channel| match (channel.key(), own_vertex(channel.key())) {
+            (("POSITION", 0, axis @ 0..2), _) => lowering.ir.emit(Op::Input(axis as u32), &[]),
+            (_, Ok(interpolant)) => lowering.vertex_input(interpolant),
+            (_, Err(constant)) => constant,
         })
     }
 
-    /// Red, green, blue and alpha, and whether the pixel is discarded.
-    pub(super) fn pixel_shader(&mut self, compile: Option<&Expr<'s>>, link: &mut Link) -> Outcome<[Value; 5]> {
-        self.is_pixel_shader = true;
-        let color = match compile {
-            Some(compile) => self
-                .entry(compile, "ps_", |lowering, channel| lowering.interpolated(channel.key(), link))?
-                .vector("COLOR", compile.at)?,
-            None => {
-                let point = [0, 1].map(|component| self.interpolated(("TEXCOORD", 0, component), link));
-                let texel = self.sample_drawn_image(point, 0)?;
-                let modulate = |(component, texel)| {
-                    let diffuse = self.interpolated(("COLOR", 0, component), link);
-                    formula!(self.ir, Mul(texel, diffuse))
-                };
-                texel.into_iter().enumerate().map(modulate).collect()
-            }
-        };
-        Ok([color[0], color[1], color[2], color[3], self.path.slots[DISCARDED]])
+    /// Red, green, blue and alpha.
+    pub(super) fn pixel_shader(&mut self, compile: &Expr<'s>, link: &mut Link) -> Outcome<Vec<Value>> {
+        let outputs = self.entry(compile, "ps_", |lowering, channel| lowering.interpolated(channel.key(), link))?;
+        outputs.vector("COLOR", compile.at)
+    }
+
+    /// Whether the triangle runs clockwise on the target, as DXRuby's do until they are mirrored.
+    /// It does if the picture's own coordinates keep their handedness.
+    pub(super) fn is_clockwise(&mut self, link: &mut Link) -> Value {
+        let mut planes = self.plane(0).to_vec();
+        for own in [Interpolant::U, Interpolant::V] {
+            link.interpolants.push(if link.vertex.is_some() { Interpolant::Computed } else { own });
+            link.computed.extend(link.vertex.as_mut().map(|(vertex, _)| vertex.vertex_input(own)));
+            planes.extend(self.plane(link.interpolants.len()));
+        }
+        let determinant = self.ir.determinant(&planes, 3);
+        formula!(self.ir, LessOrEqual(0.0, determinant))
+    }
+
+    /// These follow the two of the position.
+    fn vertex_input(&mut self, interpolant: Interpolant) -> Value {
+        self.ir.emit(Op::Input(2 + interpolant as u32), &[])
+    }
+
+    /// Its value at the origin, and its change with x and with y.
+    fn plane(&mut self, number: usize) -> [Value; 3] {
+        [0, 1, 2].map(|offset| self.ir.emit(Op::Input((PixelInputs::PLANES + 3 * number + offset) as u32), &[]))
     }
 
     fn entry(
@@ -166,13 +173,16 @@ impl<'u, 's> Lowering<'u, 's> {
         self.charge(at, outputs.len() * outputs.len() / 8).map(|()| Outputs(outputs))
     }
 
-    fn interpolated(&mut self, key: (&str, usize, usize), link: &mut Link) -> Value {
+    pub(super) fn interpolated(&mut self, key: (&str, usize, usize), link: &mut Link) -> Value {
         let (x, y) = (self.ir.emit(Op::X, &[]), self.ir.emit(Op::Y, &[]));
         let interpolant = match (key, &mut link.vertex) {
             // Direct3D 9 has pixel centres on whole numbers.
             (("VPOS", _, 0), _) => return formula!(self.ir, Sub(x, 0.5)),
             (("VPOS", _, 1), _) => return formula!(self.ir, Sub(y, 0.5)),
-            (("VFACE", ..), _) => return Value::ONE,
+            (("VFACE", ..), _) => {
+                let is_clockwise = self.is_clockwise(link);
+                return formula!(self.ir, Select(is_clockwise, 1.0, [-1.0]));
+            }
             (_, Some((vertex, outputs))) => {
                 outputs.get(key).ok_or(if key.2 == 3 { Value::ONE } else { Value::ZERO }).map(|value| {
                     link.computed.push(if key.0 == "COLOR" { vertex.ir.saturate(value) } else { value });
@@ -185,17 +195,13 @@ impl<'u, 's> Lowering<'u, 's> {
             Ok(interpolant) => link.interpolants.push(interpolant),
             Err(constant) => return constant,
         }
-        let ir = &mut self.ir;
-        let mut plane = |number: usize| {
-            let inputs =
-                [PixelInputs::ORIGIN, PixelInputs::ORIGIN + 1].into_iter().chain(PixelInputs::PLANES + 3 * number..);
-            let mut inputs = inputs.map(|index| Op::Input(index as u32));
-            let [left, top, base, per_x, per_y] =
-                std::array::from_fn(|_| ir.emit(inputs.next().expect("it is endless"), &[]));
-            formula!(ir, Add(Add(base, Mul(Sub(x, left), per_x)), Mul(Sub(y, top), per_y)))
+        let [left, top] = [0, 1].map(|axis| self.ir.emit(Op::Input((PixelInputs::ORIGIN + axis) as u32), &[]));
+        let mut value_of = |number: usize| {
+            let [base, per_x, per_y] = self.plane(number);
+            formula!(self.ir, Add(Add(base, Mul(Sub(x, left), per_x)), Mul(Sub(y, top), per_y)))
         };
-        let (over_w, one_over_w) =
-            (plane(link.interpolants.len()), if link.vertex.is_some() { plane(0) } else { Value::ONE });
-        formula!(ir, Div(over_w, one_over_w))
+        let over_w = value_of(link.interpolants.len());
+        let one_over_w = if link.vertex.is_some() { value_of(0) } else { Value::ONE };
+        formula!(self.ir, Div(over_w, one_over_w))
     }
 }

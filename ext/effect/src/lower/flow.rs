@@ -2,7 +2,8 @@
 
 use super::maths::formula;
 use super::types::Scalar;
-use super::{DISCARDED, LOOP_STEPS, Lowering, Path};
+use super::{DISCARDED, LOOP_TURNS, Lowering, OVERRUN, Path};
+use crate::MAX_LOOP_TURNS;
 use crate::error::{Outcome, Position, fault};
 use crate::ir::{Op, Value};
 use crate::syntax::tree::{Loop, Stmt, StmtKind};
@@ -10,8 +11,6 @@ use crate::syntax::tree::{Loop, Stmt, StmtKind};
 const MAX_UNROLLED: usize = 1024;
 /// A loop that pixels leave at different times is unrolled this far, and then run as a loop.
 const MAX_UNROLLED_WITH_JUMPS: usize = 16;
-/// For one pixel, in all the loops whose counts are known only at run time. They stop there.
-const MAX_LOOP_STEPS: f32 = 4096.0;
 
 #[derive(Default)]
 pub struct Exits {
@@ -187,11 +186,15 @@ impl<'s> Lowering<'_, 's> {
 
     /// Which slots a round changes shows only when it is lowered, so that is tried until the answer settles.
     fn run_time_loop(&mut self, parts: &Loop<'s>, at: Position) -> Outcome<()> {
-        let (outer_exits, entry, start) =
-            (std::mem::take(&mut self.exits), self.path.clone(), self.ir.instruction_count());
+        let outer_exits = std::mem::take(&mut self.exits);
+        let outer_reached = self.enclosing_reached;
+        let entry = self.path.clone();
+        // A pixel that took another branch must stay out: with its values the loop may have no end.
+        let enters = self.ir.and(outer_reached, entry.reached);
+        let start = self.ir.instruction_count();
         let count = entry.slots.len();
         // Two more slots say whether a pixel is still looping, and whether it has returned.
-        let first: Vec<Value> = entry.slots.iter().copied().chain([entry.reached, Value::ZERO]).collect();
+        let first: Vec<Value> = entry.slots.iter().copied().chain([enters, Value::ZERO]).collect();
         let mut changing = vec![false; first.len()];
         changing[count] = true;
         let (head, next) = loop {
@@ -218,9 +221,20 @@ impl<'s> Lowering<'_, 's> {
         for assignment in assignments {
             self.ir.emit_in_place(Op::Assign, assignment);
         }
-        self.ir.emit_in_place(Op::Repeat, [head[count], Value::ZERO]);
+        // Computed anew, since the variables have just changed.
         self.ir.forget_since(start);
-        (self.exits, self.path) = (outer_exits, Path { slots: head[..count].to_vec(), reached: entry.reached });
+        let looping = head[count];
+        let turns = head[LOOP_TURNS];
+        let goes_on = formula!(self.ir, PlainMul(looping, Less(turns, [MAX_LOOP_TURNS as f32])));
+        self.ir.emit_in_place(Op::Repeat, [goes_on, Value::ZERO]);
+        self.ir.forget_since(start);
+        self.exits = outer_exits;
+        self.enclosing_reached = outer_reached;
+        self.path = Path { slots: head[..count].to_vec(), reached: entry.reached };
+        // This also notices a driver that has left the loop at a limit of its own.
+        let was_wanted = self.ir.not(entry.slots[DISCARDED]);
+        let overran = self.ir.and(looping, was_wanted);
+        self.path.slots[OVERRUN] = self.ir.or(head[OVERRUN], overran);
         let returned = self.fork(head[count + 1], at)?;
         self.exits.returns.extend((returned.reached != Value::ZERO).then_some(returned));
         Ok(())
@@ -231,11 +245,12 @@ impl<'s> Lowering<'_, 's> {
         let (looping, returned) = (head.len() - 2, head.len() - 1);
         self.exits = Exits { returns: Vec::new(), jumps: Some(Default::default()) };
         self.path = Path { slots: head.to_vec(), reached: Value::ONE };
-        let steps = head[LOOP_STEPS];
-        self.path.slots[LOOP_STEPS] = formula!(self.ir, Add(steps, 1.0));
+        self.enclosing_reached = head[looping];
+        let turns = head[LOOP_TURNS];
+        self.path.slots[LOOP_TURNS] = formula!(self.ir, Add(turns, 1.0));
         self.path.slots[looping] = Value::ZERO;
         self.round(parts, at)?;
-        self.path.slots[looping] = formula!(self.ir, Less(steps, [MAX_LOOP_STEPS]));
+        self.path.slots[looping] = Value::ONE;
         let mut leaving = std::mem::take(&mut self.exits.returns);
         leaving.iter_mut().for_each(|path| path.slots[returned] = Value::ONE);
         leaving.extend(self.take_jumps(BREAKS));

@@ -190,7 +190,7 @@ impl<'s> Lowering<'_, 's> {
 }
 
 impl Builder {
-    fn determinant(&mut self, cells: &[Value], side: usize) -> Value {
+    pub(super) fn determinant(&mut self, cells: &[Value], side: usize) -> Value {
         if side == 1 {
             return cells[0];
         }

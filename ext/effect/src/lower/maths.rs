@@ -38,7 +38,8 @@ impl Builder {
             "floor" => formula!(self, Floor(x)),
             "ceil" => formula!(self, Neg(Floor(Neg(x)))),
             "trunc" => formula!(self, Trunc(x)),
-            "round" => formula!(self, Round(x)),
+            // Halves go up, where later versions of Direct3D go to the even neighbour.
+            "round" => formula!(self, Floor(Add(x, 0.5))),
             "frac" => formula!(self, Sub(x, Floor(x))),
             "sign" => formula!(self, Sub(Less(0.0, x), Less(x, 0.0))),
             "fmod" => self.remainder(x, y, false),
@@ -91,15 +92,26 @@ impl Builder {
         formula!(self, Min(Max(x, 0.0), 1.0))
     }
 
-    /// Half a unit outwards makes this exact even where division is not.
-    pub(super) fn whole_quotient(&mut self, a: Value, b: Value) -> Value {
-        formula!(self, Trunc(Div(Add(a, Sub(0.5, Less(a, 0.0))), b)))
+    pub(super) fn decode_srgb(&mut self, x: Value) -> Value {
+        let curve = formula!(self, Exp2(Mul(Log2(Div(Add(x, 0.055), 1.055)), 2.4)));
+        formula!(self, Select(LessOrEqual(x, 0.04045), Div(x, 12.92), curve))
     }
 
-    /// With the sign of `a`.
+    pub(super) fn encode_srgb(&mut self, x: Value) -> Value {
+        const LINEAR_UP_TO: f32 = 0.003_130_8;
+        let curve = formula!(self, Sub(Mul(Exp2(Div(Log2(Max(x, [LINEAR_UP_TO])), 2.4)), 1.055), 0.055));
+        formula!(self, Select(Less([LINEAR_UP_TO], x), curve, Mul(x, 12.92)))
+    }
+
+    /// Half a unit outwards makes this exact even where division is not.
+    pub(super) fn whole_quotient(&mut self, a: Value, b: Value) -> Value {
+        formula!(self, Trunc(Div(Add(a, Mul(Sub(Less(0.0, a), Less(a, 0.0)), 0.5)), b)))
+    }
+
+    /// With the sign of `a`. Direct3D 9 gets it as a fraction of `b`, so it is 0 if that is.
     pub(super) fn remainder(&mut self, a: Value, b: Value, whole: bool) -> Value {
         let quotient = if whole { self.whole_quotient(a, b) } else { formula!(self, Trunc(Div(a, b))) };
-        formula!(self, Sub(a, Mul(quotient, b)))
+        formula!(self, Select(b, Sub(a, Mul(quotient, b)), 0.0))
     }
 
     pub(super) fn dot(&mut self, a: impl IntoIterator<Item = Value>, b: impl IntoIterator<Item = Value>) -> Value {

@@ -5,11 +5,15 @@ mod access;
 mod calls;
 mod conversions;
 mod entries;
+mod fixed_function;
 mod flow;
 mod intrinsics;
 mod maths;
 mod operators;
+mod passes;
+mod sampler_states;
 mod sampling;
+mod state_values;
 mod states;
 mod types;
 mod variables;
@@ -21,7 +25,7 @@ use crate::ir::{Builder, Value};
 use crate::syntax::tree::Unit;
 use crate::{Effect, Parameter, Technique};
 use flow::Exits;
-use sampling::DeclaredSampler;
+use sampler_states::SamplerStates;
 use types::Type;
 use variables::Binding;
 
@@ -41,13 +45,17 @@ struct Path {
 
 /// The slots that come before any variable's.
 const DISCARDED: usize = 0;
-const LOOP_STEPS: usize = 1;
+const LOOP_TURNS: usize = 1;
+/// Whether a loop was given up.
+const OVERRUN: usize = 2;
 
 /// The compiling of one shader.
 struct Lowering<'u, 's> {
     unit: &'u Unit<'s>,
     ir: Builder,
     path: Path,
+    /// Whether a pixel gets to the present call or turn of a loop, within which `path.reached` starts again at 1.
+    enclosing_reached: Value,
     bindings: Vec<Binding<'s>>,
     /// How many of `bindings` are global, and where those of the present function start.
     global_count: usize,
@@ -59,7 +67,7 @@ struct Lowering<'u, 's> {
     parameters: Vec<Parameter>,
     initial_values: Vec<f32>,
     textures: Vec<String>,
-    declared_samplers: Vec<DeclaredSampler>,
+    declared_samplers: Vec<SamplerStates>,
     /// The declared samplers that have been read, in the order of their numbers in the IR.
     used_samplers: Vec<usize>,
     is_pixel_shader: bool,
@@ -74,7 +82,7 @@ pub fn effect(unit: &Unit, settable: &[String]) -> Outcome<Effect> {
     let work = std::cell::Cell::new(0);
     let start = || Lowering::new(unit, settable, &work);
     let techniques = unit.techniques.iter().map(|technique| {
-        let passes = technique.passes.iter().map(|states| states::pass(states, &start)).collect::<Outcome<_>>()?;
+        let passes = technique.passes.iter().map(|states| passes::pass(states, &start)).collect::<Outcome<_>>()?;
         Ok(Arc::new(Technique { name: technique.name.into(), passes }))
     });
     let Lowering { parameters, initial_values, textures, .. } = start()?;
@@ -87,7 +95,8 @@ impl<'u, 's> Lowering<'u, 's> {
         let mut lowering = Self {
             unit,
             ir: Builder::default(),
-            path: Path { slots: vec![Value::ZERO; LOOP_STEPS + 1], reached: Value::ONE },
+            path: Path { slots: vec![Value::ZERO; OVERRUN + 1], reached: Value::ONE },
+            enclosing_reached: Value::ONE,
             bindings: Vec::new(),
             global_count: 0,
             frame_start: 0,

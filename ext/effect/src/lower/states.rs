@@ -1,26 +1,12 @@
-//! The states of a pass.
+//! The states of a pass: those that do something here, those that cannot, and those that we refuse.
 
-use super::Lowering;
-use super::entries::Link;
-use super::maths::formula;
-use crate::error::{Outcome, fault, unsupported};
-use crate::ir::Value;
-use crate::syntax::tree::{Expr, ExprKind, State};
-use crate::{BlendFactor, BlendOp, BlendStates, Pass};
-
-/// A GPU's uniform buffer is sure to hold this many numbers.
-const MAX_CONSTANTS: usize = 4096;
+use super::state_values::{flag, flags, is_null, named};
+use super::{fixed_function, sampler_states};
+use crate::error::{Outcome, unsupported};
+use crate::syntax::tree::{Expr, State};
+use crate::{BlendFactor, BlendOp, BlendStates};
 
 // Each table is in the order of Direct3D's numbers for its values.
-pub const FILTERS: &[(&str, bool)] = &[
-    ("none", false),
-    ("point", false),
-    ("linear", true),
-    ("anisotropic", true),
-    ("pyramidalquad", true),
-    ("gaussianquad", true),
-];
-const FLAGS: &[(&str, bool)] = &[("false", false), ("true", true)];
 #[rustfmt::skip]
 const FACTORS: &[(&str, BlendFactor)] = {
     use BlendFactor::*;
@@ -48,92 +34,107 @@ const COMPARISONS: &[(&str, u8)] = &[
     ("greaterequal", 6),
     ("always", 7),
 ];
-const CHANNELS: &[(&str, u8)] = &[("red", 1), ("green", 2), ("blue", 4), ("alpha", 8)];
+const CHANNELS: &[(&str, u32)] = &[("false", 0), ("red", 1), ("green", 2), ("blue", 4), ("alpha", 8)];
+/// Whether it drops clockwise triangles, or the others.
+const CULLINGS: &[(&str, Option<bool>)] = &[("none", None), ("cw", Some(true)), ("ccw", Some(false))];
+const IS_SOLID: &[(&str, bool)] = &[("point", false), ("wireframe", false), ("solid", true)];
+const IS_FLAT: &[(&str, bool)] = &[("flat", true), ("gouraud", false), ("phong", false)];
 
-/// A value by its name in any letter case, or by its number, of which the table starts at `first`.
-pub fn named<T: Copy>(value: &Expr, table: &[(&str, T)], first: usize) -> Outcome<T> {
-    let entry = match value.kind {
-        ExprKind::Name(name) => table.iter().find(|entry| entry.0.eq_ignore_ascii_case(name)),
-        ExprKind::Number(number, _) => (number as usize).checked_sub(first).and_then(|index| table.get(index)),
-        _ => None,
-    };
-    let names = || table.iter().map(|entry| entry.0.to_uppercase()).collect::<Vec<_>>().join(", ");
-    entry.map_or_else(|| fault(value.at, format!("expected one of {}", names())), |entry| Ok(entry.1))
-}
-
-fn channel_mask(value: &Expr) -> Outcome<u8> {
-    match &value.kind {
-        ExprKind::Number(number, _) => Ok(*number as u8),
-        ExprKind::Binary("|", sides) => Ok(channel_mask(&sides[0])? | channel_mask(&sides[1])?),
-        _ => named(value, CHANNELS, 0),
-    }
-}
+/// These change nothing in DXRuby either. It has one target without depth, stencil or multisampling, draws
+/// only triangles, and has placed its vertices already, so Direct3D neither transforms nor lights them.
+#[rustfmt::skip]
+const WITHOUT_EFFECT: &[&str] = &[
+    "zenable", "zwriteenable", "zfunc", "depthbias", "slopescaledepthbias", "twosidedstencilmode", "ditherenable",
+    "colorwriteenable1", "colorwriteenable2", "colorwriteenable3", "multisampleantialias", "multisamplemask",
+    "antialiasedlineenable", "lastpixel", "clipping", "scissortestenable", "debugmonitortoken", "patchsegments",
+    "patchedgestyle", "positiondegree", "normaldegree", "worldtransform", "viewtransform", "projectiontransform",
+    "texturetransform", "vertexblend", "indexedvertexblendenable", "tweenfactor", "specularenable", "colorvertex",
+    "localviewer", "normalizenormals", "ambient", "ambientmaterialsource", "diffusematerialsource",
+    "specularmaterialsource", "emissivematerialsource",
+    // These serve only settings that are refused.
+    "blendfactor", "fogcolor", "fogstart", "fogend", "fogdensity", "fogtablemode", "fogvertexmode", "rangefogenable",
+];
+/// The same goes for each state that starts with one of these.
+const FAMILIES_WITHOUT_EFFECT: &[&str] = &["stencil", "ccw_stencil", "light", "material", "point", "bumpenv"];
 
 #[derive(Default)]
-struct Settings<'e, 's> {
-    vertex_shader: Option<&'e Expr<'s>>,
-    pixel_shader: Option<&'e Expr<'s>>,
-    blend: BlendStates,
-    tests_alpha: bool,
-    alpha_reference: Option<&'e Expr<'s>>,
-    alpha_comparison: Option<u8>,
+pub struct Settings<'e, 's> {
+    pub vertex_shader: Option<&'e Expr<'s>>,
+    pub pixel_shader: Option<&'e Expr<'s>>,
+    pub blend: BlendStates,
+    pub tests_alpha: bool,
+    pub alpha_reference: Option<&'e Expr<'s>>,
+    pub alpha_comparison: Option<u8>,
+    pub culls_clockwise: Option<bool>,
+    pub writes_srgb: bool,
+    /// Those that set up the sampler of a stage, in order.
+    pub sampler_states: Vec<&'e State<'s>>,
+    /// Those that stand in for a pixel shader, in order.
+    pub combiner_states: Vec<&'e State<'s>>,
+    flat_shading: Option<&'e State<'s>>,
 }
 
-fn settings<'e, 's>(states: &'e [State<'s>]) -> Outcome<Settings<'e, 's>> {
-    let mut all = Settings::default();
-    for State { at, name, value } in states {
-        let (state, blend) = (name.to_ascii_lowercase(), &mut all.blend);
-        let for_alpha = usize::from(state.ends_with("alpha"));
-        let shader = Some(value).filter(|value| !matches!(value.kind, ExprKind::Name("NULL" | "null")));
-        match state.as_str() {
-            "vertexshader" => all.vertex_shader = shader,
-            "pixelshader" => all.pixel_shader = shader,
-            "alphablendenable" => blend.disabled = !named(value, FLAGS, 0)?,
-            "separatealphablendenable" => blend.joined = !named(value, FLAGS, 0)?,
-            "srcblend" | "srcblendalpha" => blend.source[for_alpha] = Some(named(value, FACTORS, 1)?),
-            "destblend" | "destblendalpha" => blend.destination[for_alpha] = Some(named(value, FACTORS, 1)?),
-            "blendop" | "blendopalpha" => blend.op[for_alpha] = Some(named(value, OPS, 1)?),
-            "colorwriteenable" => blend.unwritten = !channel_mask(value)? & 15,
-            "alphatestenable" => all.tests_alpha = named(value, FLAGS, 0)?,
-            "alpharef" => all.alpha_reference = Some(value),
-            "alphafunc" => all.alpha_comparison = Some(named(value, COMPARISONS, 1)?),
-            // There is no depth buffer and no light.
-            "zenable" | "zwriteenable" | "zfunc" | "lighting" | "ditherenable" => {}
-            "cullmode" if named(value, &[("none", ())], 1).is_ok() => {}
-            "fogenable" | "stencilenable" | "specularenable" if !named(value, FLAGS, 0)? => {}
-            _ => return unsupported(*at, format_args!("this setting of the state `{name}`")),
+impl<'e, 's> Settings<'e, 's> {
+    pub fn new(states: &'e [State<'s>]) -> Outcome<Self> {
+        let mut settings = Self::default();
+        states.iter().try_for_each(|state| settings.take(state))?;
+        // DXRuby's own vertices all have one colour.
+        match settings.flat_shading.filter(|_| settings.vertex_shader.is_some()) {
+            Some(state) => refuse(state),
+            None => Ok(settings),
         }
     }
-    Ok(all)
+
+    fn take(&mut self, state: &'e State<'s>) -> Outcome<()> {
+        let name = state.name.to_ascii_lowercase();
+        let value = &state.value;
+        let for_alpha = usize::from(name.ends_with("alpha"));
+        let blend = &mut self.blend;
+        match name.as_str() {
+            "vertexshader" => self.vertex_shader = (!is_null(value)).then_some(value),
+            "pixelshader" => self.pixel_shader = (!is_null(value)).then_some(value),
+            "alphablendenable" => blend.disabled = !flag(value)?,
+            "separatealphablendenable" => blend.joined = !flag(value)?,
+            "srcblend" | "srcblendalpha" => match both_factors(value) {
+                Some([source, destination]) => {
+                    blend.source[for_alpha] = Some(source);
+                    blend.destination[for_alpha] = Some(destination);
+                }
+                None => blend.source[for_alpha] = Some(named(value, FACTORS, 1)?),
+            },
+            "destblend" | "destblendalpha" => blend.destination[for_alpha] = Some(named(value, FACTORS, 1)?),
+            "blendop" | "blendopalpha" => blend.op[for_alpha] = Some(named(value, OPS, 1)?),
+            "colorwriteenable" => blend.unwritten = !flags(value, CHANNELS)? as u8 & 15,
+            "alphatestenable" => self.tests_alpha = flag(value)?,
+            "alpharef" => self.alpha_reference = Some(value),
+            "alphafunc" => self.alpha_comparison = Some(named(value, COMPARISONS, 1)?),
+            "cullmode" => self.culls_clockwise = named(value, CULLINGS, 1)?,
+            "srgbwriteenable" => self.writes_srgb = flag(value)?,
+            "shademode" => self.flat_shading = named(value, IS_FLAT, 1)?.then_some(state),
+            "fillmode" if named(value, IS_SOLID, 1)? => {}
+            name if is_only_taken_when_off(name) && matches!(flag(value), Ok(false)) => {}
+            name if sampler_states::is_one(name) => self.sampler_states.push(state),
+            name if fixed_function::STATES.contains(&name) => self.combiner_states.push(state),
+            name if WITHOUT_EFFECT.contains(&name) => {}
+            name if FAMILIES_WITHOUT_EFFECT.iter().any(|family| name.starts_with(family)) => {}
+            _ => return refuse(state),
+        }
+        Ok(())
+    }
 }
 
-pub fn pass<'u, 's: 'u>(states: &[State<'s>], start: &impl Fn() -> Outcome<Lowering<'u, 's>>) -> Outcome<Pass> {
-    let settings = settings(states)?;
-    let (mut link, mut position) = (Link { vertex: None, interpolants: Vec::new(), computed: Vec::new() }, Vec::new());
-    if let Some(compile) = settings.vertex_shader {
-        let mut lowering = start()?;
-        let outputs = lowering.vertex_shader(compile)?;
-        position = outputs.vector("POSITION", compile.at)?;
-        link.vertex = Some((lowering, outputs));
-    }
-    let mut lowering = start()?;
-    let mut outputs @ [.., alpha, discarded] = lowering.pixel_shader(settings.pixel_shader, &mut link)?;
-    if settings.tests_alpha {
-        let reference = settings.alpha_reference.map_or(Ok(Value::ZERO), |reference| lowering.single(reference))?;
-        let (ir, passing) = (&mut lowering.ir, settings.alpha_comparison.unwrap_or(7));
-        let alpha = formula!(ir, Round(Mul(Min(Max(alpha, 0.0), 1.0), 255.0)));
-        let outcomes = [
-            formula!(ir, Less(alpha, reference)),
-            formula!(ir, Equal(alpha, reference)),
-            formula!(ir, Less(reference, alpha)),
-        ];
-        outputs[4] = (0..3).filter(|bit| passing & 1 << bit == 0).fold(discarded, |any, bit| ir.or(any, outcomes[bit]));
-    }
-    let samplers = lowering.finished_samplers();
-    let pixel = lowering.ir.finish_per_pixel(outputs, samplers.len());
-    if pixel.setup_outputs() > MAX_CONSTANTS {
-        return fault(states[0].at, format!("this pass needs more than {MAX_CONSTANTS} constants"));
-    }
-    let vertex = link.vertex.map(|(lowering, _)| lowering.ir.finish_once(&[position, link.computed].concat()));
-    Ok(Pass { vertex, pixel, interpolants: link.interpolants, samplers, blend: settings.blend })
+fn is_only_taken_when_off(name: &str) -> bool {
+    let is_wrap = name.strip_prefix("wrap").is_some_and(|number| number.parse::<u8>().is_ok());
+    is_wrap || matches!(name, "fogenable" | "clipplaneenable")
+}
+
+/// The two values of `SrcBlend` that set `DestBlend` too.
+fn both_factors(value: &Expr) -> Option<[BlendFactor; 2]> {
+    use BlendFactor::{InvSrcAlpha, SrcAlpha};
+    let table = [("bothsrcalpha", [SrcAlpha, InvSrcAlpha]), ("bothinvsrcalpha", [InvSrcAlpha, SrcAlpha])];
+    named(value, &table, FACTORS.len() + 1).ok()
+}
+
+pub fn refuse<T>(state: &State) -> Outcome<T> {
+    unsupported(state.at, format_args!("this setting of the state `{}`", state.name))
 }

@@ -253,9 +253,7 @@ impl<'s> Parser<'_, 's> {
 
     fn state(&mut self) -> Outcome<State<'s>> {
         let (at, name) = (self.peek().at, self.word("the name of a state")?);
-        if self.peek().text == "[" {
-            return unsupported(at, format_args!("the indexed state `{name}[]`"));
-        }
+        let index = if self.take("[") { self.state_index()? } else { 0 };
         self.expect("=")?;
         let value_at = self.peek().at;
         let kind = if self.take("<") {
@@ -263,11 +261,19 @@ impl<'s> Parser<'_, 's> {
             self.expect(">").map(|()| ExprKind::Name(name))?
         } else if self.take("compile") {
             ExprKind::Compile(self.word("a shader model")?, self.word("a function")?, self.arguments()?)
+        } else if self.take("sampler_state") {
+            ExprKind::SamplerState(self.nested(|parser| parser.braced(Self::state))?)
         } else if self.peek().text == "asm" {
             return unsupported(value_at, "`asm`");
         } else {
             self.initialiser()?.kind
         };
-        self.expect(";").map(|()| State { at, name, value: Expr { at: value_at, kind } })
+        self.expect(";").map(|()| State { at, name, index, value: Expr { at: value_at, kind } })
+    }
+
+    fn state_index(&mut self) -> Outcome<usize> {
+        let Ok(index) = self.peek().text.parse() else { return self.expected("the number of a stage") };
+        self.advance();
+        self.expect("]").map(|()| index)
     }
 }

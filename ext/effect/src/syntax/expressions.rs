@@ -115,7 +115,8 @@ impl<'s> Parser<'_, 's> {
 
     fn primary(&mut self) -> Outcome<Expr<'s>> {
         let Token { kind, text, at } = self.peek();
-        if self.is_type(0) {
+        // The one type that is also the value of a state, as in `ColorArg1[0] = Texture`.
+        if self.is_type(0) && text != "Texture" {
             return Ok(Expr { at, kind: ExprKind::Construct(self.type_name()?, self.arguments()?) });
         }
         if self.take("(") {

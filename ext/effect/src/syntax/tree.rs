@@ -120,6 +120,8 @@ pub struct Function<'s> {
 pub struct State<'s> {
     pub at: Position,
     pub name: &'s str,
+    /// The stage or the like, as in `Texture[1]`; 0 without one.
+    pub index: usize,
     pub value: Expr<'s>,
 }
 
