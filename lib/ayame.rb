@@ -24,14 +24,14 @@ module DXRubyRS
       tap { @sound.play }
     end
 
-    def stop(fade = 0) = fade.to_f.positive? ? halt(fade, stop: fade) : tap { @sound.stop }
+    def stop(fade = 0) = fade.to_f.positive? ? halt(:stop_after, fade) : tap { @sound.stop }
     alias fade_out stop
 
-    def pause(fade = 0) = halt(fade, pause: fade).tap { @paused = true }
+    def pause(fade = 0) = halt(:pause_after, fade).tap { @paused = true }
 
     def resume(fade = 0)
       @paused = false
-      Playback.schedule(@sound, nil, nil)
+      @sound.resume
       set_volume(@volume, fade)
     end
 
@@ -50,7 +50,7 @@ module DXRubyRS
 
     def get_volume = @volume.to_i # rubocop:disable Naming/AccessorMethodName
     def get_pan = @pan.to_i # rubocop:disable Naming/AccessorMethodName
-    def playing? = Playback.playing?(@sound)
+    def playing? = Playback.unfinished?(@sound)
     def finished? = !playing?
     def pausing? = @paused && playing?
     def fading? = Playback.fading?(@sound)
@@ -70,9 +70,10 @@ module DXRubyRS
       @paused = false
     end
 
-    def halt(fade, stop: nil, pause: nil)
+    def halt(ending, fade)
+      @sound.resume
       Playback.fade(@sound, SILENCE, fade)
-      tap { Playback.schedule(@sound, stop, pause) }
+      tap { Playback.public_send(ending, @sound, fade) }
     end
 
     def decibels(percent) = [20 * Math.log10(percent / 100.0), SILENCE].max

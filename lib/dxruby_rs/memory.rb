@@ -47,11 +47,13 @@ module DXRubyRS
 
       def note(resource) = @sites.note(resource)
 
-      # Called when the limit has been passed.
-      def recover
+      # Called when the limit has been passed, or would be with `coming` bytes more.
+      def recover(coming)
         GC.start
-        trim if total > limit
-        raise DXRuby::DXRubyError, "memory is over its limit of #{limit} bytes:\n#{categories}" if total > limit
+        trim if total + coming > limit
+        return unless total + coming > limit
+
+        raise DXRuby::DXRubyError, "memory is over its limit of #{limit} bytes:\n#{categories}"
       end
 
       def categories

@@ -8,6 +8,12 @@ pub enum Error {
     Truncated,
     #[error("the file is damaged or of a kind that cannot be played ({0})")]
     Damaged(String),
+    #[error("it holds {0}, which cannot be played")]
+    Unsupported(String),
+    #[error("there is not enough memory for the sound")]
+    OutOfMemory(#[from] std::collections::TryReserveError),
+    #[error("cannot start the thread that decodes sound: {0}")]
+    Thread(std::io::Error),
     #[error("DXRUBY_SOUNDFONT names {0}, which cannot be used: {1}")]
     SoundFont(String, String),
     #[error("cannot write the mix to {0}: {1}")]

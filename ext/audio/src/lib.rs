@@ -1,18 +1,24 @@
 //! Decoding, MIDI, synthesis and the mixer. Knows nothing of Ruby.
 
+mod bytes;
 mod clip;
 mod controls;
 mod error;
+mod format;
 mod midi;
 mod mixer;
 mod output;
+mod read_ahead;
 mod recording;
 mod synthesis;
+#[cfg(test)]
+mod tests;
+mod timeline;
 mod voice;
-mod wav;
 
+pub use bytes::try_copy;
 pub use clip::{Clip, Playing};
-pub use controls::Controls;
+pub use controls::{Controls, Moment};
 pub use error::{Error, Result};
 pub use mixer::Mixer;
 pub use output::{Destination, Feed};

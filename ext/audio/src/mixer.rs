@@ -1,14 +1,16 @@
-use std::collections::VecDeque;
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
+use std::time::Instant;
 
 use kira::track::MainTrackBuilder;
 use kira::{AudioManager, AudioManagerSettings};
 
 use crate::output::{MixFile, Tap, TapBackend, open_speaker};
-use crate::voice::{Ticket, Voice};
-use crate::{Clip, Controls, Destination, Playing, RATE, Result};
+use crate::read_ahead::ReadAhead;
+use crate::timeline::{Clock, Timeline};
+use crate::voice::Voice;
+use crate::{Clip, Controls, Destination, Moment, Playing, RATE, Result};
 
 enum Output {
     /// The device opens at the first play.
@@ -22,9 +24,13 @@ pub struct Mixer {
     manager: AudioManager<TapBackend>,
     tap: &'static Tap,
     output: Output,
-    /// The oldest first.
-    tickets: VecDeque<Arc<Ticket>>,
-    /// The part of a sample frame that `advance` still owes.
+    /// Only a sound card needs one. Without it frames wait for the decoders, so a mix is the same every time.
+    read_ahead: Option<ReadAhead>,
+    timeline: Timeline,
+    /// What `keep_time` was last told.
+    game_seconds: Option<f64>,
+    started: Instant,
+    /// The part of a sample frame that `end_frame` still owes.
     owed: f64,
     block: Vec<f32>,
     warning: Option<&'static str>,
@@ -50,35 +56,64 @@ impl Mixer {
             backend_settings: tap,
         };
         let manager = AudioManager::new(settings).expect("this back end cannot fail");
-        Ok(Self { manager, tap, output, tickets: VecDeque::new(), owed: 0.0, block: Vec::new(), warning: None })
+        Ok(Self {
+            manager,
+            tap,
+            output,
+            read_ahead: None,
+            timeline: Timeline::default(),
+            game_seconds: None,
+            started: Instant::now(),
+            owed: 0.0,
+            block: Vec::new(),
+            warning: None,
+        })
     }
 
-    /// Seconds mixed so far.
-    pub fn now(&self) -> f64 {
-        self.tap.clock.get()
+    /// Comes before a sound is started, changed or asked about. A run that must be repeatable has a clock of its own.
+    pub fn keep_time(&mut self, game_seconds: Option<f64>) {
+        self.game_seconds = game_seconds;
+        self.timeline.follow(match (game_seconds, &self.output) {
+            (Some(seconds), _) => Clock::Game(seconds),
+            (None, Output::Speaker(_)) => Clock::Card(self.tap.clock.get()),
+            (None, _) => Clock::System(self.started.elapsed().as_secs_f64()),
+        });
+    }
+
+    pub fn now(&self) -> Moment {
+        Moment { mixed: self.tap.clock.get(), game: self.timeline.now() }
     }
 
     pub fn play(&mut self, clip: &Clip, controls: &Arc<Controls>, playing: Playing) -> Result<()> {
-        let voice = Voice::new(clip.stream(playing)?, controls.clone(), self.tap.clock.clone());
+        let mut stream = clip.stream(playing)?;
         self.keep_speaker_open();
-        self.tickets.retain(|ticket| !ticket.ended.load(Relaxed));
-        if self.tickets.len() == Self::MAX_VOICES {
-            self.tickets.pop_front().into_iter().for_each(|oldest| oldest.ended.store(true, Relaxed));
+        if matches!(self.output, Output::Speaker(_)) && clip.needs_decoding() {
+            let read_ahead = match &mut self.read_ahead {
+                Some(started) => started,
+                none => none.insert(ReadAhead::start()?),
+            };
+            stream = Box::new(read_ahead.take_over(stream));
         }
+        let voice = Voice::new(stream, controls.clone(), self.tap.clock.clone());
+        self.timeline.make_room(Self::MAX_VOICES);
         // Mixing nothing makes kira take in the new voices, and then clear away the ended ones.
         while self.manager.main_track().num_sounds() >= Self::CAPACITY {
             self.tap.fill(&mut [], 2, RATE);
         }
-        self.tickets.extend(self.manager.play(voice));
+        if let Ok(ticket) = self.manager.play(voice) {
+            self.timeline.add(ticket, clip.playing_seconds(playing));
+        }
         Ok(())
     }
 
-    pub fn is_playing(&self, controls: &Arc<Controls>) -> bool {
-        self.tickets.iter().any(|ticket| Arc::ptr_eq(&ticket.controls, controls) && ticket.is_playing())
+    /// Whether any play under these controls has yet to end, paused or not.
+    pub fn has_unfinished(&self, controls: &Arc<Controls>) -> bool {
+        self.timeline.has_unfinished(controls)
     }
 
     /// Ends a frame of the game. Without a sound card to set the pace, this does.
-    pub fn advance(&mut self, seconds: f64) -> Result<()> {
+    pub fn end_frame(&mut self, seconds: f64) -> Result<()> {
+        self.timeline.end_frame(seconds);
         if matches!(self.output, Output::Speaker(_)) {
             self.keep_speaker_open();
             return Ok(());
@@ -107,5 +142,6 @@ impl Mixer {
         if matches!(self.output, Output::Silent) {
             self.warning = Some("dxruby_rs: no sound device is available, so the game is silent");
         }
+        self.keep_time(self.game_seconds);
     }
 }

@@ -6,8 +6,10 @@ use std::sync::Arc;
 use kira::Frame;
 use memory::{Category, Counted};
 
-use crate::RATE;
+use crate::bytes::try_copy;
 use crate::clip::{Playing, Stream};
+use crate::read_ahead::BLOCK_FRAMES;
+use crate::{RATE, Result};
 
 #[derive(Clone, Copy, Debug)]
 pub enum Waveform {
@@ -73,8 +75,28 @@ fn full_scale(is_negative: bool) -> f64 {
 }
 
 impl Samples {
-    pub fn new(values: Vec<i16>) -> Self {
+    fn new(values: Vec<i16>) -> Self {
         Self(Counted::new(Category::Audio, size_of_val(&values[..]), values).into())
+    }
+
+    pub fn silence(count: usize) -> Result<Self> {
+        let mut values = Vec::new();
+        values.try_reserve_exact(count)?;
+        values.resize(count, 0);
+        Ok(Self::new(values))
+    }
+
+    pub fn bytes(&self) -> usize {
+        size_of_val(self.values())
+    }
+
+    /// What `values_mut` would have to copy.
+    pub fn shared_bytes(&self) -> usize {
+        if Arc::strong_count(&self.0) > 1 { self.bytes() } else { 0 }
+    }
+
+    pub fn seconds(&self) -> f64 {
+        self.0.len() as f64 / f64::from(RATE)
     }
 
     pub fn count_in(milliseconds: u32) -> usize {
@@ -93,18 +115,29 @@ impl Samples {
         &self.0
     }
 
-    pub fn values_mut(&mut self) -> &mut [i16] {
-        Arc::make_mut(&mut self.0).as_mut_slice()
+    /// Copies them first, if a play or another sound shares them.
+    pub fn values_mut(&mut self) -> Result<&mut [i16]> {
+        if Arc::get_mut(&mut self.0).is_none() {
+            *self = Self::new(try_copy(&self.0)?);
+        }
+        Ok(Arc::make_mut(&mut self.0).as_mut_slice())
     }
 
-    pub fn to_wav(&self) -> Vec<u8> {
-        let mut file = Cursor::new(Vec::new());
-        let written = hound::WavWriter::new(&mut file, crate::output::wav_spec(1)).and_then(|mut writer| {
-            self.0.iter().try_for_each(|&value| writer.write_sample(value))?;
-            writer.finalize()
-        });
+    pub fn to_wav(&self) -> Result<Vec<u8>> {
+        const HEADER_SIZE: usize = 44;
+        let mut file = Vec::new();
+        file.try_reserve_exact(HEADER_SIZE + self.bytes())?;
+        let written =
+            hound::WavWriter::new(Cursor::new(&mut file), crate::output::wav_spec(1)).and_then(|mut writer| {
+                for values in self.0.chunks(4096) {
+                    let mut block = writer.get_i16_writer(values.len() as u32);
+                    values.iter().for_each(|&value| block.write_sample(value));
+                    block.flush()?;
+                }
+                writer.finalize()
+            });
         written.expect("writing to memory cannot fail");
-        file.into_inner()
+        Ok(file)
     }
 
     pub(crate) fn stream(&self, playing: Playing) -> SamplesStream {
@@ -118,11 +151,10 @@ impl Stream for SamplesStream {
     }
 
     fn read(&mut self, frames: &mut Vec<Frame>) {
-        const AT_ONCE: usize = 512;
         if self.next == self.samples.0.len() && self.playing.take_repeat() {
             self.next = 0;
         }
-        let part = self.samples.0[self.next..].iter().take(AT_ONCE);
+        let part = self.samples.0[self.next..].iter().take(BLOCK_FRAMES);
         self.next += part.len();
         frames.extend(part.map(|&value| Frame::from_mono(f32::from(value) / 32768.0)));
     }

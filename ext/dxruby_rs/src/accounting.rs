@@ -62,9 +62,14 @@ pub fn settle() -> Result<()> {
     let bytes = graphics().pixel_bytes();
     // Freed bytes are not reported: Ruby has already reset its count in the collection that freed them.
     add_pressure(bytes.saturating_sub(REPORTED.swap(bytes, Relaxed)))?;
+    make_room(0)
+}
+
+/// Raises unless `bytes` more would keep to the limit. No borrow may be held.
+pub fn make_room(bytes: usize) -> Result<()> {
     let limit = LIMIT.load(Relaxed);
-    if limit < usize::MAX && memory::total() > limit {
-        calls::recover_memory()?;
+    if limit < usize::MAX && memory::total().saturating_add(bytes) > limit {
+        calls::recover_memory(bytes)?;
     }
     Ok(())
 }

@@ -18,6 +18,9 @@ module DXRubyRS
 
         def real_microseconds = REAL_CLOCK.call(Process::CLOCK_MONOTONIC, :microsecond)
 
+        # Since the start of the run. Sounds end by this.
+        def seconds = keeper&.seconds(:processor, "other_time")&.to_f
+
         def wall_time(reader, time_class = Time, zone = nil)
           time_class.at(keeper.seconds(:wall, reader), in: zone || keeper.foreign_utc_offset)
         end

@@ -1,97 +1,97 @@
 //! Standard MIDI files, played through a SoundFont.
 
 mod bank;
+mod file;
+mod parts;
 mod sequencer;
 mod sound_font;
 
 use std::sync::Arc;
 
 use memory::{Category, Counted};
-use midly::{MetaMessage, MidiMessage, Smf, Timing, TrackEventKind};
 
+use crate::Result;
+use crate::bytes::try_push;
 use crate::clip::Playing;
-use crate::{Error, Result};
+use file::{Action, Event};
 use sequencer::Sequencer;
 
-#[derive(Clone, Copy)]
-enum Action {
-    /// Seconds to a quarter note.
-    Tempo(f64),
-    /// The channel, the command and its two data bytes.
-    Message([u8; 4]),
-}
+const DEFAULT_QUARTER_SECONDS: f64 = 0.5;
 
-/// The tracks of a file, merged.
+/// The tracks of a file, merged. Times are in DirectMusic's ticks.
 pub struct Score {
-    /// At DirectMusic's ticks, in order.
-    events: Counted<Vec<(f64, Action)>>,
+    events: Counted<Vec<Event>>,
+    tempos: Vec<Tempo>,
     length: f64,
     font: Arc<rustysynth::SoundFont>,
 }
 
-impl Score {
-    pub fn recognises(file: &[u8]) -> bool {
-        file.starts_with(b"MThd") || (file.starts_with(b"RIFF") && file.get(8..12) == Some(b"RMID"))
-    }
+/// The tempo from one tick on, and the time that it takes to get there.
+#[derive(Clone, Copy)]
+struct Tempo {
+    tick: f64,
+    seconds: f64,
+    quarter_seconds: f64,
+}
 
+impl Tempo {
+    fn seconds_at(self, tick: f64) -> f64 {
+        self.seconds + (tick - self.tick) / Playing::TICKS_PER_QUARTER * self.quarter_seconds
+    }
+}
+
+impl Score {
     pub fn parse(file: &[u8]) -> Result<Self> {
-        let Smf { header, tracks } = Smf::parse(file).map_err(Error::damaged)?;
-        if is_cut(file) || tracks.is_empty() {
-            return Err(Error::Truncated);
-        }
-        // A file that counts in film frames has no tempo, and so stays at two quarter notes a second.
-        let (per_quarter, has_tempo) = match header.timing {
-            Timing::Metrical(ticks) => (f64::from(ticks.as_int()), true),
-            Timing::Timecode(rate, parts) => (f64::from(rate.as_f32()) * f64::from(parts) / 2.0, false),
-        };
-        if per_quarter == 0.0 {
-            return Err(Error::damaged("it has no ticks to a quarter note"));
-        }
-        let (mut events, mut length) = (Vec::new(), 0.0_f64);
-        for track in tracks {
-            let mut ticks = 0.0;
-            for event in track {
-                ticks += f64::from(event.delta.as_int());
-                let at = ticks * Playing::TICKS_PER_QUARTER / per_quarter;
-                length = length.max(at);
-                events.extend(match event.kind {
-                    TrackEventKind::Midi { channel, message } => bytes_of(message)
-                        .map(|[command, a, b]| (at, Action::Message([channel.as_int(), command, a, b]))),
-                    TrackEventKind::Meta(MetaMessage::Tempo(micros)) if has_tempo => {
-                        Some((at, Action::Tempo(f64::from(micros.as_int()) / 1e6)))
-                    }
-                    _ => None,
-                });
+        let (events, length) = file::read(file)?;
+        let mut tempos = vec![Tempo { tick: 0.0, seconds: 0.0, quarter_seconds: DEFAULT_QUARTER_SECONDS }];
+        for event in &events {
+            if let Action::Tempo(quarter_seconds) = event.action {
+                let seconds = tempos[tempos.len() - 1].seconds_at(event.at);
+                try_push(&mut tempos, Tempo { tick: event.at, seconds, quarter_seconds })?;
             }
         }
-        events.sort_by(|a, b| a.0.total_cmp(&b.0));
-        let events = Counted::new(Category::Audio, size_of_val(&events[..]), events);
-        Ok(Self { events, length, font: sound_font::shared()? })
+        let bytes = size_of_val(&events[..]) + size_of_val(&tempos[..]);
+        Ok(Self { events: Counted::new(Category::Audio, bytes, events), tempos, length, font: sound_font::shared()? })
     }
 
     pub fn bytes(&self) -> usize {
         self.events.counted_bytes()
     }
 
+    pub fn seconds(&self) -> f64 {
+        self.seconds_at(self.length)
+    }
+
+    /// Up to the last note, without its echo.
+    pub fn playing_seconds(&self, playing: Playing) -> f64 {
+        let between = |from: f64, to: f64| (self.seconds_at(to) - self.seconds_at(from)).max(0.0);
+        let start = f64::from(playing.start);
+        let [loop_start, loop_end] = self.looped_ticks(playing);
+        if playing.repeats == Some(0) {
+            return between(start, self.length);
+        }
+        // The last repeat runs on to the end of the piece.
+        let before_last = Playing { repeats: playing.repeats.map(|repeats| repeats - 1), ..playing };
+        between(start, loop_end)
+            + before_last.repeated(between(loop_start, loop_end))
+            + between(loop_start, self.length)
+    }
+
     pub fn stream(score: &Arc<Self>, playing: Playing) -> Result<Sequencer> {
         Sequencer::new(score.clone(), playing)
     }
-}
 
-/// Whether a track is missing or ends early. The parser would play what there is without a word.
-fn is_cut(file: &[u8]) -> bool {
-    let Some(&[b'M', b'T', b'h', b'd', _, _, _, _, _, _, high, low]) = file.first_chunk() else { return false };
-    let next = |rest: &[u8]| Some(8 + u32::from_be_bytes(*rest.get(4..)?.first_chunk()?) as usize);
-    (0..=u16::from_be_bytes([high, low])).try_fold(file, |rest, _| rest.get(next(rest)?..)).is_none()
-}
+    fn seconds_at(&self, tick: f64) -> f64 {
+        let later = self.tempos.partition_point(|tempo| tempo.tick <= tick);
+        self.tempos[later - 1].seconds_at(tick)
+    }
 
-fn bytes_of(message: MidiMessage) -> Option<[u8; 3]> {
-    Some(match message {
-        MidiMessage::NoteOff { key, vel } => [0x80, key.into(), vel.into()],
-        MidiMessage::NoteOn { key, vel } => [0x90, key.into(), vel.into()],
-        MidiMessage::Controller { controller, value } => [0xb0, controller.into(), value.into()],
-        MidiMessage::ProgramChange { program } => [0xc0, program.into(), 0],
-        MidiMessage::PitchBend { bend } => [0xe0, bend.0.as_int() as u8 & 0x7f, (bend.0.as_int() >> 7) as u8],
-        MidiMessage::Aftertouch { .. } | MidiMessage::ChannelAftertouch { .. } => return None,
-    })
+    /// Where a repeat starts and ends.
+    fn looped_ticks(&self, playing: Playing) -> [f64; 2] {
+        match playing.loop_points.map(f64::from) {
+            [start, end] if start < end => [start, end],
+            [start, 0.0] => [start, self.length],
+            _ => [0.0, self.length],
+        }
+    }
 }

@@ -5,18 +5,24 @@ use std::sync::Arc;
 use kira::Frame;
 use rustysynth::{Synthesizer, SynthesizerSettings};
 
-use super::{Action, Score};
+use super::parts::Parts;
+use super::{Action, DEFAULT_QUARTER_SECONDS, Score};
 use crate::clip::{Playing, Stream};
+use crate::read_ahead::BLOCK_FRAMES;
 use crate::{Error, RATE, Result};
 
-const BLOCK: usize = 64;
-const DEFAULT_QUARTER_SECONDS: f64 = 0.5;
+/// A loop shorter than this many frames ends the piece.
+const SHORTEST_LOOP: usize = 64;
+const NOTE_ON: u8 = 0x90;
+const CONTROL: u8 = 0xb0;
+const BANK_SELECT: u8 = 0;
 /// For the last notes and their echo to die away.
 const TAIL_FRAMES: usize = 2 * RATE as usize;
 
 pub struct Sequencer {
     score: Arc<Score>,
     synthesizer: Synthesizer,
+    parts: Parts,
     playing: Playing,
     tick: f64,
     next_event: usize,
@@ -34,12 +40,13 @@ impl Sequencer {
         let mut sequencer = Self {
             score,
             synthesizer,
+            parts: Parts::default(),
             playing,
             tick: 0.0,
             next_event: 0,
             quarter_seconds: 0.0,
             due: 0.0,
-            since_loop: BLOCK,
+            since_loop: SHORTEST_LOOP,
             ended: false,
         };
         sequencer.jump_to(playing.start.into());
@@ -50,42 +57,54 @@ impl Sequencer {
     fn jump_to(&mut self, tick: f64) {
         self.synthesizer.note_off_all(false);
         self.synthesizer.reset_all_controllers();
-        (self.tick, self.next_event, self.quarter_seconds) = (tick, 0, DEFAULT_QUARTER_SECONDS);
+        self.parts = Parts::default();
+        self.tick = tick;
+        self.next_event = 0;
+        self.quarter_seconds = DEFAULT_QUARTER_SECONDS;
         self.apply_while(|at| at < tick, false);
     }
 
     fn apply_while(&mut self, is_due: impl Fn(f64) -> bool, with_notes: bool) {
-        while let Some(&(_, action)) = self.score.events.get(self.next_event).filter(|event| is_due(event.0)) {
+        while let Some(&event) = self.score.events.get(self.next_event).filter(|event| is_due(event.at)) {
             self.next_event += 1;
-            match action {
+            match event.action {
                 Action::Tempo(seconds) => self.quarter_seconds = seconds,
-                Action::Message([_, 0x90, ..]) if !with_notes => {}
-                Action::Message(bytes) => {
-                    let [channel, command, first, second] = bytes.map(i32::from);
-                    self.synthesizer.process_midi_message(channel, command, first, second);
+                Action::Setup(setup) => self.parts.set_up(setup),
+                Action::Message { channel, command: CONTROL, data: [BANK_SELECT, bank] } => {
+                    self.parts.select_bank(channel, bank);
                 }
+                Action::Message { command: NOTE_ON, .. } if !with_notes => {}
+                Action::Message { channel, command, data } => self.send(channel, command, data),
             }
         }
     }
 
+    fn send(&mut self, channel: u8, command: u8, [first, second]: [u8; 2]) {
+        // The synthesiser looks at the bank only when a note starts.
+        if command == NOTE_ON {
+            let bank = self.parts.bank_select(channel);
+            self.synthesizer.process_midi_message(channel.into(), CONTROL.into(), BANK_SELECT.into(), bank);
+        }
+        self.synthesizer.process_midi_message(channel.into(), command.into(), first.into(), second.into());
+    }
+
     /// Does what happens at `tick`, and moves on to the next time that anything does.
     fn step(&mut self) {
-        let [start, end] = self.playing.loop_points.map(f64::from);
-        let (start, end) =
-            if start < end { (start, end) } else { (if end == 0.0 { start } else { 0.0 }, self.score.length) };
+        let [start, end] = self.score.looped_ticks(self.playing);
         let end = if self.playing.repeats == Some(0) { self.score.length } else { end };
         if self.tick >= end {
             // A loop that takes no time would never give way.
-            if std::mem::take(&mut self.since_loop) >= BLOCK && self.playing.take_repeat() {
+            if std::mem::take(&mut self.since_loop) >= SHORTEST_LOOP && self.playing.take_repeat() {
                 return self.jump_to(start);
             }
             self.synthesizer.note_off_all(false);
-            (self.ended, self.due) = (true, TAIL_FRAMES as f64);
+            self.ended = true;
+            self.due = TAIL_FRAMES as f64;
             return;
         }
         let now = self.tick;
         self.apply_while(|at| at <= now, true);
-        self.tick = self.score.events.get(self.next_event).map_or(end, |event| event.0.min(end));
+        self.tick = self.score.events.get(self.next_event).map_or(end, |event| event.at.min(end));
         self.due += (self.tick - now) / Playing::TICKS_PER_QUARTER * self.quarter_seconds * f64::from(RATE);
     }
 }
@@ -96,12 +115,22 @@ impl Stream for Sequencer {
     }
 
     fn read(&mut self, frames: &mut Vec<Frame>) {
-        while self.due < 1.0 && !self.ended {
-            self.step();
+        let mut left = [0.0; BLOCK_FRAMES];
+        let mut right = [0.0; BLOCK_FRAMES];
+        let mut count = 0;
+        while count < BLOCK_FRAMES {
+            while self.due < 1.0 && !self.ended {
+                self.step();
+            }
+            let end = BLOCK_FRAMES.min(count + (self.due as usize).min(BLOCK_FRAMES));
+            if end == count {
+                break;
+            }
+            self.synthesizer.render(&mut left[count..end], &mut right[count..end]);
+            self.due -= (end - count) as f64;
+            self.since_loop += end - count;
+            count = end;
         }
-        let (count, mut left, mut right) = ((self.due as usize).min(BLOCK), [0.0; BLOCK], [0.0; BLOCK]);
-        self.synthesizer.render(&mut left[..count], &mut right[..count]);
-        (self.due, self.since_loop) = (self.due - count as f64, self.since_loop + count);
         frames.extend(left.into_iter().zip(right).take(count).map(|(left, right)| Frame::new(left, right)));
     }
 }

@@ -24,8 +24,13 @@ const USUAL_PLACES: [&str; 7] = [
 const BUILT_IN: &str = "builtin";
 
 fn load(path: &Path) -> std::result::Result<SoundFont, String> {
-    SoundFont::new(&mut BufReader::new(File::open(path).map_err(|cause| cause.to_string())?))
-        .map_err(|cause| cause.to_string())
+    let file = File::open(path).map_err(|cause| cause.to_string())?;
+    let size = file.metadata().map_err(|cause| cause.to_string())?.len();
+    // Its reader would abort the process.
+    if !memory::has_room(size as usize) {
+        return Err("there is not enough memory for it".into());
+    }
+    SoundFont::new(&mut BufReader::new(file)).map_err(|cause| cause.to_string())
 }
 
 pub fn shared() -> Result<Arc<SoundFont>> {

@@ -46,9 +46,14 @@ pub fn note_resource(resource: Value) -> Result<()> {
     send::<Value>(own("Memory")?, "note", (resource,)).map(drop)
 }
 
-/// Gets back under the memory limit, or raises.
-pub fn recover_memory() -> Result<()> {
-    send::<Value>(own("Memory")?, "recover", ()).map(drop)
+/// Gets under the memory limit, with room for `coming` bytes more, or raises.
+pub fn recover_memory(coming: usize) -> Result<()> {
+    send::<Value>(own("Memory")?, "recover", (coming,)).map(drop)
+}
+
+/// The time of a run that is recorded, replayed or tested.
+pub fn game_seconds() -> Result<Option<f64>> {
+    send(own("Play")?.const_get::<_, RModule>("GameTime")?, "seconds", ())
 }
 
 pub fn new_font_info(font_class: RClass, fields: impl ArgList + Copy) -> Result<Value> {

@@ -3,26 +3,32 @@
 use std::cell::RefMut;
 use std::sync::Arc;
 
-use audio::{Controls, Playing, RATE, Samples, Tone, Waveform};
+use audio::{Clip, Controls, Playing, RATE, Samples, Tone, Waveform};
 use magnus::{Class, DataTypeFunctions, RArray, RClass, TypedData, Value};
 
-use super::mixer::with_mixer;
-use crate::accounting::admit;
+use super::playback::{self, Playable};
+use crate::accounting::{admit, make_room};
 use crate::constants::{WAVE_RECT, WAVE_SAW, WAVE_SIN, WAVE_TRI};
 use crate::ruby::files::Path;
 use crate::ruby::raw::Array;
-use crate::ruby::{Call, Error, FromArg, GvlCell, Receiver, Result, calls, make, methods};
+use crate::ruby::{Error, FromArg, GvlCell, Held, Receiver, Result, calls, make, methods, without_gvl};
 
 const MAX_MILLISECONDS: i64 = 60 * 60 * 1000;
+/// How often the block is called for each second.
+const DEFAULT_RESOLUTION: i32 = 1000;
 
 #[derive(Default, TypedData)]
 #[magnus(class = "DXRuby::SoundEffect", free_immediately, size, wb_protected)]
-pub struct SoundEffect(GvlCell<Option<(Samples, Arc<Controls>)>>);
+pub struct SoundEffect(GvlCell<Option<State>>);
+
+struct State {
+    samples: Samples,
+    controls: Arc<Controls>,
+}
 
 impl DataTypeFunctions for SoundEffect {
     fn size(&self) -> usize {
-        size_of::<Self>()
-            + self.0.measure(|state| state.as_ref().map_or(0, |(samples, _)| size_of_val(samples.values())))
+        size_of::<Self>() + self.0.measure(|state| state.as_ref().map_or(0, |state| state.samples.bytes()))
     }
 }
 
@@ -30,103 +36,121 @@ impl Receiver for SoundEffect {
     const DESCRIPTION: &str = "a SoundEffect";
 }
 
-fn state(effect: &SoundEffect) -> Result<RefMut<'_, (Samples, Arc<Controls>)>> {
-    RefMut::filter_map(effect.0.borrow_mut(), Option::as_mut).map_err(|_| Error::disposed("SoundEffect"))
-}
-
-fn hold(call: Call, samples: Samples) -> Result<Value> {
-    let bytes = size_of_val(samples.values());
-    call.receiver::<SoundEffect>()?.0.replace(Some((samples, Controls::new(0.0).into())));
-    admit(call.this, bytes)
-}
-
-fn initialize(call: Call) -> Result<Value> {
-    if let Some(levels) = Array::new(call.args[0]) {
-        let values = levels.iter().map(|level| f64::from_arg(level, "each sample").map(Samples::from_level));
-        return hold(call, Samples::new(values.collect::<Result<_>>()?));
+impl Playable for SoundEffect {
+    fn clip(&self) -> Result<Clip> {
+        Ok(self.samples()?.into())
     }
-    let milliseconds = graphics::Error::unless_within(
-        "the length in ms",
-        call.get::<i32>(0, "the length")?.into(),
-        1,
-        MAX_MILLISECONDS,
-    )?;
-    let count = Samples::count_in(milliseconds as u32);
-    graphics::Error::unless_room("the sound", count * size_of::<i16>())?;
-    hold(call, Samples::new(vec![0; count]))?;
-    add_wave(call, 1)
+
+    fn controls(&self) -> Result<Arc<Controls>> {
+        Ok(self.state()?.controls.clone())
+    }
 }
 
-/// The waveform and the resolution follow from argument `first` on.
-fn add_wave(call: Call, first: usize) -> Result<Value> {
-    let mut tone = Tone::new(match call.get_or(first, "the waveform", WAVE_RECT)? {
+impl SoundEffect {
+    fn state(&self) -> Result<RefMut<'_, State>> {
+        RefMut::filter_map(self.0.borrow_mut(), Option::as_mut).map_err(|_| Error::disposed("SoundEffect"))
+    }
+
+    fn samples(&self) -> Result<Samples> {
+        Ok(self.state()?.samples.clone())
+    }
+}
+
+fn hold(effect: &Held<SoundEffect>, samples: Samples, controls: Controls) -> Result<Value> {
+    let bytes = samples.bytes();
+    effect.0.replace(Some(State { samples, controls: controls.into() }));
+    admit(effect.value(), bytes)
+}
+
+fn silence(count: usize) -> Result<Samples> {
+    make_room(count * size_of::<i16>())?;
+    Ok(Samples::silence(count)?)
+}
+
+fn samples_from(levels: Array) -> Result<Samples> {
+    let mut samples = silence(levels.len())?;
+    for (sample, level) in samples.values_mut()?.iter_mut().zip(levels.iter()) {
+        *sample = Samples::from_level(f64::from_arg(level, "each sample")?);
+    }
+    Ok(samples)
+}
+
+fn initialize(effect: Held<SoundEffect>, length: Value, wave: Option<i32>, resolution: Option<i32>) -> Result<Value> {
+    if let Some(levels) = Array::new(length) {
+        return hold(&effect, samples_from(levels)?, Controls::new(0.0));
+    }
+    let milliseconds = i32::from_arg(length, "the length")?;
+    graphics::Error::unless_within("the length in ms", milliseconds.into(), 1, MAX_MILLISECONDS)?;
+    hold(&effect, silence(Samples::count_in(milliseconds as u32))?, Controls::new(0.0))?;
+    add(effect, wave, resolution)
+}
+
+fn initialize_copy(effect: Held<SoundEffect>, original: Held<SoundEffect>) -> Result<Value> {
+    hold(&effect, original.samples()?, original.controls()?.copy())
+}
+
+fn add(effect: Held<SoundEffect>, wave: Option<i32>, resolution: Option<i32>) -> Result<Value> {
+    let mut tone = Tone::new(match wave.unwrap_or(WAVE_RECT) {
         WAVE_SIN => Waveform::Sine,
         WAVE_SAW => Waveform::Saw,
         WAVE_TRI => Waveform::Triangle,
         _ => Waveform::Square,
     });
-    let resolution = graphics::Error::unless_within(
-        "the resolution",
-        call.get_or(first + 1, "the resolution", 1000)?.into(),
-        1,
-        i32::MAX.into(),
-    )?;
-    let (count, held) = (state(call.receiver()?)?.0.values().len(), (RATE as usize / resolution as usize).max(1));
-    for start in (0..count).step_by(held) {
-        let reply = Array::from_arg(calls::yield_to_block(call.this)?, "the block's result")?;
+    let resolution = resolution.unwrap_or(DEFAULT_RESOLUTION);
+    graphics::Error::unless_within("the resolution", resolution.into(), 1, i32::MAX.into())?;
+    let samples_per_call = (RATE as usize / resolution as usize).max(1);
+    let count = effect.samples()?.values().len();
+    let copied_bytes = effect.state()?.samples.shared_bytes();
+    make_room(copied_bytes)?;
+    for start in (0..count).step_by(samples_per_call) {
+        let reply = Array::from_arg(calls::yield_to_block(effect.value())?, "the block's result")?;
         tone.set(
             f64::from_arg(reply.at(0), "the frequency")?,
             f64::from_arg(reply.at(1), "the volume")?,
             FromArg::from_arg(reply.at(2), "the duty")?,
         );
-        tone.add_to(
-            state(call.receiver()?)?.0.values_mut().get_mut(start..count.min(start + held)).unwrap_or_default(),
-        );
+        let part = start..count.min(start + samples_per_call);
+        // The block may have given the effect fewer samples.
+        tone.add_to(effect.state()?.samples.values_mut()?.get_mut(part).unwrap_or_default());
     }
-    Ok(call.this)
+    Ok(effect.value())
 }
 
 /// An effect has one voice, which this restarts.
-fn play(call: Call) -> Result<Value> {
-    let ((samples, controls), endless) = (state(call.receiver()?)?.clone(), call.get::<bool>(0, "loop")?);
-    controls.stop();
-    with_mixer(|mixer| {
-        mixer.play(&samples.into(), &controls, Playing { repeats: (!endless).then_some(0), ..Playing::default() })
-    })?;
-    Ok(call.this)
+fn play(effect: Held<SoundEffect>, endless: bool) -> Result<Value> {
+    effect.controls()?.stop();
+    playback::start(&*effect, Playing { repeats: (!endless).then_some(0), ..Playing::default() })?;
+    Ok(effect.value())
 }
 
-fn stop(call: Call) -> Result<Value> {
-    state(call.receiver()?)?.1.stop();
-    Ok(call.this)
+fn save(effect: Held<SoundEffect>, path: Path) -> Result<Value> {
+    let samples = effect.samples()?;
+    path.save(&without_gvl(|| samples.to_wav())??)?;
+    Ok(effect.value())
 }
 
-fn save(call: Call) -> Result<Value> {
-    let (path, file) = (call.get::<Path>(0, "path")?, state(call.receiver()?)?.0.to_wav());
-    path.save(&file).map(|()| call.this)
-}
-
-fn to_a(call: Call) -> Result<RArray> {
-    let samples = state(call.receiver()?)?.0.clone();
+fn to_a(effect: Held<SoundEffect>) -> Result<RArray> {
+    let samples = effect.samples()?;
+    graphics::Error::unless_room("the Array of samples", samples.values().len() * size_of::<Value>())?;
     make::array(samples.values().iter().map(|&value| Samples::to_level(value)))
 }
 
-fn initialize_copy(call: Call) -> Result<Value> {
-    let samples = state(&*SoundEffect::of(call.args[0], "the effect")?)?.0.clone();
-    hold(call, samples)
+fn dispose(effect: Held<SoundEffect>) -> Result<Value> {
+    effect.controls()?.stop();
+    effect.0.take();
+    Ok(effect.value())
 }
 
 pub fn init(class: RClass) -> Result<()> {
     class.define_alloc_func::<SoundEffect>();
     methods!(class,
-        "initialize" 1..=3 => initialize,
-        "initialize_copy" 1..=1 => initialize_copy,
-        "add" 0..=2 => |call| add_wave(call, 0),
-        "play" 0..=1 => play,
-        "stop" 0..=0 => stop,
-        "save" 1..=1 => save,
-        "to_a" 0..=0 => to_a,
-        "dispose" 0..=0 => |call| stop(call).inspect(|_| call.receiver::<SoundEffect>().into_iter().for_each(|effect| drop(effect.0.take()))),
-        "disposed?" 0..=0 => |call| Ok(call.receiver::<SoundEffect>()?.0.borrow().is_none()),
+        "initialize"(length, [wave, resolution]) => initialize,
+        "initialize_copy"(original) => initialize_copy,
+        "add"([wave, resolution]) => add,
+        "play"([repeat]) => play,
+        "save"(path) => save,
+        "to_a"() => to_a,
+        "dispose"() => dispose,
+        "disposed?"() => |effect: Held<SoundEffect>| Ok(effect.0.borrow().is_none()),
     )
 }

@@ -1,14 +1,23 @@
 //! The one mixer of the process.
 
-use audio::{Destination, Mixer};
+use audio::{Destination, Mixer, Moment};
 
 use crate::ruby::{GvlCell, Result, calls, files};
-use crate::settings;
+use crate::{settings, window};
 
 /// With the process that started it.
 static MIXER: GvlCell<Option<(u32, Mixer)>> = GvlCell::new(None);
 
+/// Brings the mixer's time up to date first.
 pub fn with_mixer<R>(work: impl FnOnce(&mut Mixer) -> audio::Result<R>) -> Result<R> {
+    let game_seconds = if window::has_imposed_time() { calls::game_seconds()? } else { None };
+    borrow_mixer(|mixer| {
+        mixer.keep_time(game_seconds);
+        work(mixer)
+    })
+}
+
+fn borrow_mixer<R>(work: impl FnOnce(&mut Mixer) -> audio::Result<R>) -> Result<R> {
     let (mut slot, process) = (MIXER.borrow_mut(), std::process::id());
     // A forked child has neither its parent's sound thread nor the right to its file.
     let inherited = slot.take_if(|(owner, _)| *owner != process).map(std::mem::forget).is_some();
@@ -29,12 +38,12 @@ pub fn with_mixer<R>(work: impl FnOnce(&mut Mixer) -> audio::Result<R>) -> Resul
     Ok(outcome?)
 }
 
-pub fn now() -> Result<f64> {
+pub fn now() -> Result<Moment> {
     with_mixer(|mixer| Ok(mixer.now()))
 }
 
 /// A written mix starts with the first frame, not with the first sound.
 pub fn end_frame(seconds: f64) -> Result<()> {
     let started = MIXER.borrow().is_some();
-    if started || settings::MIX_FILE.is_some() { with_mixer(|mixer| mixer.advance(seconds)) } else { Ok(()) }
+    if started || settings::MIX_FILE.is_some() { borrow_mixer(|mixer| mixer.end_frame(seconds)) } else { Ok(()) }
 }

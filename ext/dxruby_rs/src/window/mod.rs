@@ -53,6 +53,11 @@ pub fn window() -> RefMut<'static, Window> {
     WINDOW.borrow_mut()
 }
 
+/// Whether the run is recorded, replayed or tested, and so has a clock of its own.
+pub fn has_imposed_time() -> bool {
+    window().clock.imposed.is_some()
+}
+
 pub fn is_window(value: Value) -> bool {
     raw::same(value, ruby().get_inner(&MODULE))
 }
