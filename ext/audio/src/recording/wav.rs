@@ -65,18 +65,18 @@ impl Chunks<'_> {
         if data.end > self.file.len() + HEADER_SLACK && size < UNKNOWN_SIZE && file_size_agrees {
             return Err(Error::Truncated);
         }
-        let is_last = size > 0 && self.file_end.abs_diff(data.end) < HEADER_SIZE;
+        let is_last = size > 0 && self.file_end < data.end.saturating_add(HEADER_SIZE);
         let is_tagged = stands_at(self.file, data.end, b"TAG") || stands_at(self.file, data.end, b"ID3");
         let is_followed = self.after(data.start..data.end).is_some();
         let is_true = data.end <= self.file.len() && (is_last || is_tagged || is_followed);
-        Ok(data.start..if is_true { data.end } else { self.end_of_samples(data.start) })
+        Ok(data.start..if is_true { data.end } else { self.end_of_samples(data) })
     }
 
     /// Before any chunks at the end of the file, which would be heard as a click.
-    fn end_of_samples(&self, start: usize) -> usize {
-        let is_inside = (start + HEADER_SLACK..self.file.len()).contains(&self.file_end);
+    fn end_of_samples(&self, data: Chunk) -> usize {
+        let is_inside = (data.end.saturating_add(HEADER_SLACK)..self.file.len()).contains(&self.file_end);
         let end = if is_inside { self.file_end } else { self.file.len() };
-        let mut places = start.max(end.saturating_sub(TRAILER_SIZE))..end;
+        let mut places = data.start.max(end.saturating_sub(TRAILER_SIZE))..end;
         places.find(|&at| self.well_known_at(at).is_some_and(|chunk| chunk.end <= end)).unwrap_or(end)
     }
 }
