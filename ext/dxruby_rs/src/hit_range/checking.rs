@@ -13,7 +13,7 @@ use memory::with_arena;
 
 use super::{CHANGES, HitRange};
 use crate::ruby::raw::{self, Array};
-use crate::ruby::{Call, Receiver, Result, Rooted, nested};
+use crate::ruby::{Receiver, Result, Rooted, nested};
 use crate::sprite::Callback;
 
 struct Check<'a> {
@@ -31,7 +31,8 @@ struct Check<'a> {
 fn gather(list: Value, ranges: &Rooted) -> Result<Range<usize>> {
     let start = ranges.values().len();
     nested::each_leaf(list, &mut |object| {
-        if raw::data::<HitRange>(object).is_some() {
+        if let Some(range) = raw::data::<HitRange>(object) {
+            range.has_been_checked.set(true);
             ranges.values().push(object);
         }
         Ok(())
@@ -98,13 +99,13 @@ impl Check<'_> {
     }
 }
 
-pub fn check(call: Call) -> Result<bool> {
-    let within = raw::same(call.args[0], call.args[1]) && Array::new(call.args[0]).is_some();
+pub fn check(offence: Value, defence: Value) -> Result<bool> {
+    let within = raw::same(offence, defence) && Array::new(offence).is_some();
     let hit = Callback::hit();
     let shot = if within { hit } else { Callback::shot() };
     Rooted::with(|ranges| {
-        let offence = gather(call.args[0], ranges)?;
-        let defence = if within { offence.clone() } else { gather(call.args[1], ranges)? };
+        let offence = gather(offence, ranges)?;
+        let defence = if within { offence.clone() } else { gather(defence, ranges)? };
         let mut check = Check { ranges, offence, defence, shot, hit, found: false };
         if let Some(pair) = check.test_likely_pairs()? {
             check.test_every_pair_after(pair)?;

@@ -8,12 +8,13 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use collision::Figure;
 use glam::IVec2;
 use magnus::rb_sys::AsRawValue;
-use magnus::{Class, DataTypeFunctions, Module, Object, RArray, Ruby, TypedData, Value, gc};
+use magnus::{Class, DataTypeFunctions, Module, Object, Ruby, TypedData, Value, gc};
 use memory::{Category, Charge, Place};
 
-use crate::ruby::{Call, Error, FromArg, Receiver, Result, make, methods, raw, ruby};
+use crate::ruby::{Error, FromArg, Held, Receiver, Result, functions, make, methods, raw, ruby};
 
-/// Counts the times that any range has moved or changed shape, so that a check can tell when a callback has.
+/// Counts moves and changes of shape, so that a check can tell when a callback has made one.
+/// A range that has never been in a check, such as a new bullet's, does not count.
 static CHANGES: AtomicU64 = AtomicU64::new(0);
 
 /// Write-barrier protected, as `Sprite` is. Only `set_owner` stores a value.
@@ -26,6 +27,7 @@ pub struct HitRange {
     figure: Cell<Figure>,
     position: Cell<IVec2>,
     deleted: Cell<bool>,
+    has_been_checked: Cell<bool>,
     _charge: Charge,
 }
 
@@ -39,6 +41,7 @@ impl Default for HitRange {
             figure: Cell::new(Figure::Point(IVec2::ZERO)),
             position: Cell::new(IVec2::ZERO),
             deleted: Cell::new(false),
+            has_been_checked: Cell::new(false),
             _charge: Charge::new(Category::Scene, Place::Cpu, size_of::<Self>()),
         }
     }
@@ -66,17 +69,16 @@ impl HitRange {
         self.figure.set(figure);
         self.position.set(position);
         self.deleted.set(false);
-        CHANGES.store(CHANGES.load(Relaxed) + 1, Relaxed);
+        CHANGES.store(CHANGES.load(Relaxed) + u64::from(self.has_been_checked.get()), Relaxed);
     }
 }
 
-fn set_owner(call: Call, owner: Value) -> Result<()> {
-    call.receiver::<HitRange>()?.owner.set(owner);
+fn set_owner(range: &Held<HitRange>, owner: Value) {
+    range.owner.set(owner);
     if !rb_sys::SPECIAL_CONST_P(owner.as_raw()) {
         // SAFETY: both are live objects.
-        unsafe { rb_sys::rb_gc_writebarrier(call.this.as_raw(), owner.as_raw()) };
+        unsafe { rb_sys::rb_gc_writebarrier(range.value().as_raw(), owner.as_raw()) };
     }
-    Ok(())
 }
 
 /// The count of the numbers tells the kind, as in the result of `getHitRange`.
@@ -89,57 +91,47 @@ fn figure_from(values: &[Value]) -> Result<Figure> {
     figure.ok_or_else(|| Error::new(ruby().exception_arg_error(), "a range has 2, 3, 4 or 6 numbers"))
 }
 
-fn initialize(call: Call) -> Result<Value> {
-    let figure = figure_from(&call.args[1..])?;
-    set_owner(call, call.args[0])?;
-    call.receiver::<HitRange>()?.place(figure, IVec2::ZERO);
-    Ok(call.this)
+fn initialize(range: Held<HitRange>, owner: Value, numbers: &[Value]) -> Result<Value> {
+    range.place(figure_from(numbers)?, IVec2::ZERO);
+    set_owner(&range, owner);
+    Ok(range.value())
 }
 
-fn initialize_copy(call: Call) -> Result<Value> {
-    let original = HitRange::of(call.args[0], "the original")?;
-    let copy = call.receiver::<HitRange>()?;
-    set_owner(call, original.owner.get())?;
+fn initialize_copy(copy: Held<HitRange>, original: Held<HitRange>) -> Result<Value> {
+    let deleted = original.deleted.get();
+    set_owner(&copy, original.owner.get());
     copy.place(original.figure.get(), original.position.get());
-    copy.deleted.set(original.deleted.get());
-    Ok(call.this)
+    copy.deleted.set(deleted);
+    Ok(copy.value())
 }
 
-fn set(call: Call) -> Result<Value> {
-    let position = IVec2::from(call.pair::<i32>(0, ["x", "y"])?);
-    let range = call.receiver::<HitRange>()?;
-    range.place(range.figure.get(), position);
-    Ok(call.this)
+fn set(range: Held<HitRange>, x: i32, y: i32) -> Result<Value> {
+    range.place(range.figure.get(), IVec2::new(x, y));
+    Ok(range.value())
 }
 
-fn reshape(call: Call) -> Result<Value> {
-    let figure = figure_from(call.args)?;
-    let range = call.receiver::<HitRange>()?;
-    range.place(figure, range.position.get());
-    Ok(call.this)
+fn reshape(range: Held<HitRange>, numbers: &[Value]) -> Result<Value> {
+    range.place(figure_from(numbers)?, range.position.get());
+    Ok(range.value())
 }
 
-fn delete(call: Call) -> Result<Value> {
-    call.receiver::<HitRange>()?.deleted.set(true);
-    Ok(call.this)
-}
-
-fn numbers_of(figure: Figure) -> Result<RArray> {
-    make::array(figure.numbers())
+fn delete(range: Held<HitRange>) -> Result<Value> {
+    range.deleted.set(true);
+    Ok(range.value())
 }
 
 pub fn init(ruby: &Ruby) -> Result<()> {
     let class = ruby.define_module("DXRubyRS")?.define_class("HitRange", ruby.class_object())?;
     class.define_alloc_func::<HitRange>();
-    methods!(class.singleton_class()?, "check" 2..=2 => checking::check)?;
+    functions!(class.singleton_class()?, "check"(offence, defence) => checking::check)?;
     methods!(class,
-        "initialize" 3..=7 => initialize,
-        "initialize_copy" 1..=1 => initialize_copy,
-        "set" 2..=2 => set,
-        "reshape" 2..=6 => reshape,
-        "shape" 0..=0 => |call| numbers_of(call.receiver::<HitRange>()?.figure.get()),
-        "delete" 0..=0 => delete,
-        "getHitRange" 0..=0 => |call| numbers_of(call.receiver::<HitRange>()?.placed()),
-        "notifyObject" 0..=0 => |call| Ok(call.receiver::<HitRange>()?.owner.get()),
+        "initialize"(owner, *numbers) => initialize,
+        "initialize_copy"(original) => initialize_copy,
+        "set"(x, y) => set,
+        "reshape"(*numbers) => reshape,
+        "shape"() => |range: Held<HitRange>| make::array(range.figure.get().numbers()),
+        "delete"() => delete,
+        "getHitRange"() => |range: Held<HitRange>| make::array(range.placed().numbers()),
+        "notifyObject"() => |range: Held<HitRange>| Ok(range.owner.get()),
     )
 }
