@@ -53,13 +53,14 @@ RSpec.describe "The dxruby command", :in_empty_folder do
                 "File.rename('Data/Map.txt', 'DATA/Map.txt')", "File.read('Data\\\\Map.txt')",
                 "def on = Proc.new; on {}", "Dir['data/*.txt'].first.size", "abort unless File.exist?('WORDS.txt')",
                 "File.read('words.txt').split(/,/)", "{ 'wall' => 1 }.fetch(File.read('Data/Map.txt').split(/\\n/)[0])",
+                "raise unless File.read('Data/Map.txt').size == 5", "raise if open('words.txt').read.size != 2",
                 "begin; Dir.children('data'); rescue; raise 'no levels'; end"]
     mendable.each do |game|
       expect(dxruby_on(game)).to match failure(/^dxruby: .*--compat/)
       expect(dxruby_on(game, "--compat")).to match ["", "", be_success]
     end
-    ["File.read('data/none.txt').size", "File.read('Data/none')", "raise 'lost'", "exit Dir['Data/*'].size"]
-      .each { expect(dxruby_on(_1.sub("data", "none"))[1]).not_to include "--compat" }
+    ["File.read('none/map.txt')", "File.read('Data/none')", "raise 'lost'", "exit Dir['Data/*'].size",
+     "raise File.open('Data/Map.txt', 'rb').path"].each { expect(dxruby_on(_1)[1]).not_to include "--compat" }
   end
 
   it "writes no output over a script, another output or the recording being played", :once do
@@ -79,9 +80,10 @@ RSpec.describe "The dxruby command", :in_empty_folder do
   end
 
   it "keeps a game's own failure", :once do
-    File.write("game.rb", "def lose = require('nothing')\nARGV.empty? ? lose : exit(7)")
+    File.write("game.rb", "def lose = require('nothing')\nlose")
     expect(dxruby("game.rb")).to match failure(/nothing \(LoadError\).*game.rb:1.*game.rb:2/m)
-    expect(dxruby("game.rb", "x").last.exitstatus).to eq 7
+    expect(dxruby_on("File.read('none')", "--compat")).to match failure(/\Agame.rb:1:.*none \(Errno::ENOENT\)\n\z/)
+    expect(dxruby_on("exit 7").last.exitstatus).to eq 7
   end
 
   it "refuses bad input in one line", :once do

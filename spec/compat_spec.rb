@@ -23,6 +23,7 @@ RSpec.describe "dxruby --compat", :in_empty_folder, :once do
         [File.basename(M), File.dirname(M), File.realpath("map.TXT", "data")[-12..]] # => ["MAP.txt.", "data", "Data/Map.txt"]
         File.write("DATA/map.txt", "2"); File.open("data/MAP.TXT", "a") { _1 << 3 }; File.binread("Data/Map.txt") # => "23"
         FileUtils.mkdir_p("data/SUB/new"); FileUtils.cp(M, "data/sub/NEW"); Dir.glob("**/new/*") # => ["Data/Sub/new/MAP.txt."]
+        File.symlink("map.txt", "data/Link"); [File.read("data/link"), File.unlink("data/LINK")] # => ["23", 1]
         (Dir.mkdir("data") rescue $!.class) # => Errno::EEXIST
         File.rename("data/map.txt", "data/MAP.txt"); File.rename("DATA/B.txt", "data/_C.TXT"); Dir.children("data") # => ["MAP.txt", "Sub", "_c.txt"]
         Dir.chdir("data/sub") { File.read("島.TXT".encode("Windows-31J")) } # => "島"
@@ -126,7 +127,8 @@ RSpec.describe "dxruby --compat", :in_empty_folder, :once do
     end
 
     it "leaves a class's own alone, and still raises where there is no block" do
-      expect_values(<<~RUBY, "class A; attr_accessor :proc; def a = proc; def b = defined?(proc); end; def c = proc")
+      own = "class A; attr_accessor :proc; def a = { proc: }[:proc] && proc; def b = defined?(proc); end"
+      expect_values(<<~RUBY, "#{own}; def c = proc")
         A.new.tap { _1.proc = 1 }.then { [_1.a, _1.a { 2 }, _1.b] } # => [1, 1, "method"]
         (c rescue $!.class) # => ArgumentError
       RUBY

@@ -27,6 +27,12 @@ RSpec.describe "Loading and saving by name", :in_empty_folder, :once do
     end
   end
 
+  it "blames the program's line" do
+    [-> { Image.load("none") }, -> { save("no/a.png", C_RED) }].each do |call|
+      expect(&call).to raise_error(having_attributes(backtrace: start_with(start_with(__FILE__))))
+    end
+  end
+
   it "sees each change to a large folder at once" do
     100.times { File.write("filler#{_1}", "") }
     save("seed.png", C_RED)

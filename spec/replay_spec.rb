@@ -145,7 +145,7 @@ RSpec.describe "Record and replay", :in_empty_folder do
     game = "require 'dxruby'; n = 0; Window.loop { ENDING if (n += 1) == 4 }"
     dxruby_on(game.sub("ENDING", "nil"), *%w[--frames 9 --record run])
     %w[break exit Window.close].each do |ending|
-      expect(dxruby_on(game.sub("ENDING", ending), *%w[--replay run])).to match failure(/early.* 3 frames.* 9\n\z/)
+      expect(dxruby_on(game.sub("ENDING", ending), *%w[--replay run])).to match failure(/early, after 3 frames.*\n\z/)
     end
     expect(dxruby_on("", *%w[--replay run])).to match failure(/early.* 0 frames/)
     expect(dxruby_on(game.sub("ENDING", "exit"), *%w[--replay run --frames 2])).to match ["", "", be_success]

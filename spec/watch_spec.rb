@@ -122,6 +122,7 @@ RSpec.describe "dxruby --watch", :in_empty_folder, :once do
     "a method that the set-up called" => ["def make = :old\nword = make", "word"],
     "a constructor" => ["class S; attr_reader :a; def initialize = @a = :old; end", "($all = [*$all, S.new])[0].a"],
     "a method that is running" => ["def run = Fiber.new { loop { Fiber.yield :old } }", "($f = $f || run).resume"],
+    "a method that is kept" => ["def word = :old", "($kept = $kept || method(:word)).call"],
     "a method that was wrapped" => ["def word = :old\nalias inner word\ndef word = inner", "word"],
     "a superclass" => ["class Aold; end; class Anew; end\nclass B < Aold; end", "B.superclass", /(?<=< A)old/],
     "a method's name" => ["def old = 1", "respond_to?(:old, true) ? 'old' : 'new'"],
@@ -133,6 +134,16 @@ RSpec.describe "dxruby --watch", :in_empty_folder, :once do
         edit("game.rb", place || "old", "new")
         expect(lines_until(/new/)).to match ["start", /new/]
       end
+    end
+  end
+
+  it "undoes an edit that raised halfway" do
+    watch("def word = :old", "word") do
+      lines_until(/old/)
+      edit("game.rb", ":old", ":new\nA = B")
+      lines_until(/NameError/)
+      edit("game.rb", ":new\nA = B", ":old")
+      expect(lines_until(/\A(old|new)\z/).last(2)).to eq %w[start old]
     end
   end
 

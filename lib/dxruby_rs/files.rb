@@ -27,8 +27,7 @@ module DXRubyRS
         Disk.stat(found)
         found
       rescue SystemCallError => e
-        raise DXRuby::DXRubyError, "cannot load #{Strings.utf8(path)}: #{e.class.new.message}#{search_of(found)}",
-              cause: nil
+        refuse "cannot load #{Strings.utf8(path)}: #{e.class.new.message}#{search_of(found)}"
       end
 
       # Folders are found as on Windows, but the file gets the very name that was given.
@@ -36,7 +35,7 @@ module DXRubyRS
         target = WindowsPath.resolve_folder(path)
         Disk.exist?(target) && !Disk.file?(target) ? Disk.binwrite(target, bytes) : replace(target, bytes)
       rescue SystemCallError => e
-        raise DXRuby::DXRubyError, "cannot save #{Strings.utf8(path)}: #{e.class.new.message}", cause: nil
+        refuse "cannot save #{Strings.utf8(path)}: #{e.class.new.message}"
       end
 
       # Leaves an existing file as it was unless the whole new one could be written.
@@ -48,6 +47,11 @@ module DXRubyRS
       end
 
       private
+
+      # The error starts at the program's line.
+      def refuse(message)
+        raise DXRuby::DXRubyError, message, caller.drop_while { _1.start_with?(__dir__) }, cause: nil
+      end
 
       def search_of(path)
         folder = Disk.dirname(Disk.absolute_path(path))

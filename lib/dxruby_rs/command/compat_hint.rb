@@ -1,17 +1,14 @@
 # frozen_string_literal: true
 
 require_relative "../windows_path"
-require_relative "compat/glob"
 require_relative "script_loading"
+require_relative "silent_habits"
 
 module DXRubyRS
   module Command
     # Tells from a game's fatal error whether --compat would have mended it. It changes nothing while the game runs.
     class CompatHint
       NOT_SHIFT_JIS = /invalid byte sequence in UTF-8|Invalid byte sequence|invalid.* UTF-8|"\\x\h\h".* (from|on) UTF-8/
-      # A question about files gives no error of its own: the game fails later, on nil or on a class that is missing.
-      FILE_QUESTION = /\b(?:Dir\s*\[|Dir\.(?:glob|exists?\?)|File(?:Test)?\.(?:exists?|file|directory)\?)(.*)/n
-      LITERAL = /"([^"#]+)"|'([^']+)'/n
 
       def initialize(script)
         @scripts = [Disk.absolute_path(script)]
@@ -25,8 +22,8 @@ module DXRubyRS
         return unless failure?(error)
 
         cause = Enumerator.produce(error, &:cause).take_while(&:itself).filter_map { habit_behind(_1) }.first
-        cause ||= unanswered_question
-        "dxruby: #{cause}. Run the game with --compat, which mends that." if cause
+        cause ||= @scripts.lazy.filter_map { SilentHabits.new(_1).first if ScriptLoading.games_own?(_1) }.first
+        "dxruby: #{cause}. If the game was written for Windows, run it with --compat." if cause
       end
 
       private
@@ -67,25 +64,6 @@ module DXRubyRS
         return path.b != Strings.file_name(path).b || !Disk.exist?(whole) if Disk.exist?(found)
 
         !Disk.exist?(Disk.dirname(whole)) && Disk.exist?(Disk.dirname(found))
-      end
-
-      def unanswered_question
-        own_scripts = @scripts.select { ScriptLoading.games_own?(_1) && Disk.file?(_1) }
-        name = own_scripts.lazy.filter_map { misspelt_question_in(_1) }.first
-        "only Windows finds #{Strings.utf8(name)} by that spelling" if name
-      end
-
-      def misspelt_question_in(script)
-        questions = Disk.binread(script).scan(FILE_QUESTION).join("\n")
-        names = questions.scan(LITERAL).flatten.compact.map { Strings.file_name(_1.gsub("\\\\", "\\")) }
-        names.find do |name|
-          pattern = name.sub(%r{\A/}, "")
-          [".", Disk.dirname(script)].any? { matches_more_on_windows?(pattern, _1) }
-        end
-      end
-
-      def matches_more_on_windows?(pattern, base)
-        Compat::Glob.new(0, base).find(pattern).size > Disk.glob(pattern, base:).size
       end
     end
   end

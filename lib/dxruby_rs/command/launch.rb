@@ -88,9 +88,18 @@ module DXRubyRS
       def finish(ending)
         require_relative "../core" if @attachments.any?
         @watcher&.outlive(ending)
+        drop_own_frames(ending)
         complaints = last_steps(ending).filter_map { complaint_of(_1) }
         warn [*@hint&.advice(ending), *complaints]
         exit false if complaints.any? && (ending.nil? || (ending.is_a?(SystemExit) && ending.success?))
+      end
+
+      # So that an error from `require` or File names the game's line first, as it would without the command.
+      def drop_own_frames(error)
+        return if error.nil? || error.frozen? || error.backtrace.nil?
+
+        games_frames = error.backtrace.reject { _1.start_with?(__dir__) }
+        error.set_backtrace(games_frames) unless games_frames.empty?
       end
 
       def last_steps(ending)

@@ -65,10 +65,10 @@ module DXRubyRS
 
       # For a game that has ended by itself.
       def check_whole
-        recorded_frames = @recording.frames.size - 1
-        return if @closed_by_user || (@shown >= recorded_frames && @inputs_given == @recording.inputs.size)
+        frames_left = [@recording.frames.size - 1 - @shown, @recording.inputs.size - @inputs_given].max
+        return if @closed_by_user || !frames_left.positive?
 
-        raise Failure, "the game ended early: it showed #{@shown} frames, and its recording has #{recorded_frames}"
+        raise Failure, "the game ended early, after #{@shown} frames: its recording goes on"
       end
 
       private

@@ -71,9 +71,16 @@ module DXRubyRS
           [place...place, text]
         end
 
+        # In `{ proc: }` the call is also the key.
+        def bare_call?(node)
+          return false unless %i[VCALL FCALL CALL].include?(node.type) && @source.text_of(node).match?(CALL)
+
+          !@source.bytes[@source.range_of(node).end, 2].match?(/\A:(?!:)/n)
+        end
+
         def bare_calls(node)
           return [] if METHODS.include?(node.type) || node.type == :DEFINED
-          return [node] if %i[VCALL FCALL CALL].include?(node.type) && @source.text_of(node).match?(CALL)
+          return [node] if bare_call?(node)
 
           children = RubySource.children(node)
           # The first child of an ITER is a call that has a block.

@@ -25,7 +25,7 @@ module DXRubyRS
         }.freeze
         # These may make or remove an entry of a folder.
         CHANGING = {
-          File.singleton_class => { delete: 0.., unlink: 0.., link: FIRST_TWO, symlink: 1..1, mkfifo: FIRST },
+          File.singleton_class => { delete: 0.., unlink: 0.., link: FIRST_TWO, mkfifo: FIRST },
           File => { initialize: FIRST },
           IO.singleton_class => { write: FIRST, binwrite: FIRST, sysopen: FIRST, copy_stream: FIRST_TWO },
           IO => { reopen: FIRST },
@@ -40,6 +40,12 @@ module DXRubyRS
             target = Paths.resolve(to)
             target = WindowsPath.resolve_folder(File.path(to)) if source == target && Paths.path?(to)
             FolderIndex.changing(*[source, target].grep(String)) { super(source, target) }
+          end
+
+          # The target is relative to the link.
+          def symlink(target, link)
+            place = Paths.resolve(link)
+            FolderIndex.changing(place) { super(Paths.resolve(target, Disk.dirname(place)), place) }
           end
 
           %i[realpath realdirpath].each do |name|

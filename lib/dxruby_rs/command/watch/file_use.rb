@@ -30,8 +30,8 @@ module DXRubyRS
         module Functions
           private
 
-          def open(path, mode = nil, *, **options)
-            FileUse.note_opened(path, mode || options[:mode])
+          def open(path, *rest, **options)
+            FileUse.note_opened(path, rest.first || options[:mode])
             super
           end
         end

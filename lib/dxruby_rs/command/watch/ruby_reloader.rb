@@ -11,8 +11,8 @@ module DXRubyRS
       # That serves only if nothing was removed, and nothing has been made from what changed. So it declines a method or
       # a constant that the set-up used, and any other code that has run already, the loop's own block above all.
       class RubyReloader
-        # `name` is the file's `__FILE__`.
-        Script = Struct.new(:name, :version)
+        # `name` is the file's `__FILE__`. It is `half_reloaded` after an edit that raised.
+        Script = Struct.new(:name, :version, :half_reloaded)
         private_constant :Script
 
         def initialize(main_name)
@@ -31,11 +31,14 @@ module DXRubyRS
         def reload(path)
           script = @scripts.fetch(path)
           edited = ScriptVersion.new(path)
-          return true if edited.source.bytes == script.version.source.bytes && ran_whole?(script)
-          return false unless ran_whole?(script) && fits?(script, edited)
+          return false unless ran_whole?(script)
+          return true if edited.source.bytes == script.version.source.bytes
+          return false unless fits?(script, edited)
 
           code = compiled(path, script, edited) or return false
+          script.half_reloaded = true
           RubySource.quietly { code.eval }
+          script.half_reloaded = false
           script.version = edited
           true
         end
@@ -43,7 +46,9 @@ module DXRubyRS
         private
 
         # A file that failed halfway is not among the features. Nor is one for `load`, which may be meant to run whole.
-        def ran_whole?(script) = script.name == @main_name || $LOADED_FEATURES.include?(script.name)
+        def ran_whole?(script)
+          !script.half_reloaded && (script.name == @main_name || $LOADED_FEATURES.include?(script.name))
+        end
 
         def fits?(script, edited)
           return false unless edited.comparable?(script.version)

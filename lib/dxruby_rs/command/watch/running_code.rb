@@ -17,12 +17,13 @@ module DXRubyRS
         # The methods of these files that ran before the first frame.
         def called_in_setup(files) = files.flat_map { @called[_1].keys }
 
-        # The methods of this file that have not returned yet, or that have left a block behind.
+        # The methods of this file that have not returned yet, or of which a block or a Method is kept.
         def under_way(file)
           GC.start
           places = [*Thread.list, *ObjectSpace.each_object(Fiber)].flat_map { _1.backtrace_locations || [] }
-          blocks = ObjectSpace.each_object(Proc).filter_map { RubyVM::InstructionSequence.of(_1) }
-          (places + blocks).select { _1.path == file }.map { _1.base_label.to_sym }
+          callables = [*ObjectSpace.each_object(Proc), *ObjectSpace.each_object(Method)]
+          kept = callables.filter_map { RubyVM::InstructionSequence.of(_1) }
+          (places + kept).select { _1.path == file }.map { _1.base_label.to_sym }
         end
       end
     end
