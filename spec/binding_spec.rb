@@ -1,7 +1,7 @@
 # frozen_string_literal: true
 
 RSpec.describe "The binding", :once do
-  describe "arity" do
+  describe "arity", :untyped do
     it "is the original's for every method and alias" do
       # Our `type` is optional, since the content decides the format.
       expect(output_of(<<~RUBY).lines(chomp: true)).to eq ["Sound.loadFromMemory -1", "Sound.load_from_memory -1"]
@@ -48,13 +48,17 @@ RSpec.describe "The binding", :once do
     RUBY
   end
 
+  it "was built with overflow checks, where rake says so", if: ENV.key?("OVERFLOW_CHECKS") do
+    expect(output_of("DXRubyRS.const_get(:SelfTest).next_byte(255) rescue puts $!")).to end_with "add with overflow"
+  end
+
   it "calls Ruby code from one file" do
     sources = Dir["#{Scripts::ROOT}/ext/dxruby_rs/src/**/*.rs"]
     callers = sources.select { File.read(_1, encoding: "UTF-8").include?("funcall") }
     expect(callers.map { File.basename(_1) }).to eq ["calls.rs"]
   end
 
-  it "keeps other Ractors out of the methods that it defines after loading" do
+  it "keeps other Ractors out of the methods that it defines after loading", :untyped do
     expect(output_of(<<~RUBY)).to eq "[Ractor::UnsafeError, Ractor::UnsafeError]"
       require "dxruby/dev"
       ractor = Ractor.new do
@@ -78,7 +82,26 @@ RSpec.describe "The binding", :once do
     RUBY
   end
 
-  describe "a stack overflow" do
+  it "handles a signal during a wait while another thread is busy, and then waits on" do
+    expect(output_of(<<~RUBY)).to eq "[:trapped, :woken, :waited]"
+      events = []
+      trap(:USR1) { events << :trapped }
+      Window.fps = 1
+      Window.create
+      Thread.new do
+        Thread.pass until Thread.main.stop?
+        Process.kill(:USR1, $$)
+        Thread.pass while events.empty?
+        Thread.main.wakeup
+        sleep 0.05
+        events << :woken
+      end
+      Window.sync
+      p events << :waited
+    RUBY
+  end
+
+  describe "a stack overflow", :untyped do
     places = { "the main thread" => "run.call", "a Thread" => "Thread.new(&run).join",
                "a Fiber" => "Fiber.new(&run).resume" }
     places.to_a.product(%w[cpu gpu]) do |(place, start), renderer|

@@ -82,6 +82,9 @@ pub fn without_gvl<R>(wait: impl FnOnce() -> R) -> Result<R> {
 /// Ruby sets the flag when this thread has an interrupt to handle, and `work` should then return early. Nothing is raised
 /// here: the caller puts the result away, calls `handle_interrupts`, and goes on with the rest if that returns `Ok`.
 /// If an interrupt is waiting already, `work` runs with the GVL, and with the flag set from the start.
+///
+/// The flag is not enough for Ctrl-C: while other threads exist, Ruby 3.1 does not set it for a signal. So `work` must also
+/// return by itself every 20 ms or so.
 pub fn without_gvl_interruptibly<R>(work: impl FnOnce(&AtomicBool) -> R) -> R {
     /// `RB_NOGVL_INTR_FAIL`: Ruby handles no interrupt before or after.
     const LEAVE_INTERRUPTS: i32 = 1;

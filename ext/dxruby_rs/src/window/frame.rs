@@ -2,7 +2,7 @@
 //! `Window`'s public names, which programs replace.
 
 use std::sync::atomic::{AtomicU64, Ordering};
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use graphics::{Presented, Rect, Size};
 use magnus::{Module, Object, RHash, Ruby};
@@ -12,6 +12,9 @@ use crate::engine::{graphics, surviving_loss};
 use crate::render_target::RenderTarget;
 use crate::ruby::{Result, functions, handle_interrupts, raw, ruby, without_gvl_interruptibly};
 use crate::{accounting, image, input, snapshot, sound};
+
+/// Interrupts are handled between waits.
+const LONGEST_WAIT: Duration = Duration::from_millis(20);
 
 static SHOWN: AtomicU64 = AtomicU64::new(0);
 
@@ -45,8 +48,8 @@ fn close() -> Result<()> {
 /// Other Ruby threads run meanwhile, and Ctrl-C ends it.
 pub fn wait_until(deadline: Instant) -> Result<()> {
     let wait = window().desktop().waiter();
-    while Instant::now() < deadline {
-        without_gvl_interruptibly(|interrupted| wait(deadline, interrupted));
+    while let Some(left) = deadline.checked_duration_since(Instant::now()).filter(|left| !left.is_zero()) {
+        without_gvl_interruptibly(|_| wait(left.min(LONGEST_WAIT)));
         handle_interrupts()?;
     }
     Ok(())

@@ -6,9 +6,8 @@ mod native;
 use std::path::PathBuf;
 use std::pin::Pin;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
 use std::task::{Context, Poll, Waker};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use crate::input::codes::IDC_ARROW;
 use crate::input::{PADS, Pad, Snapshot};
@@ -47,26 +46,15 @@ pub trait Desktop {
 
     /// How to wait for the next frame. It is a function apart, so that others can use the desktop meanwhile.
     fn waiter(&self) -> Waiter {
-        sleep_until
+        std::thread::sleep
     }
 }
 
 /// What a renderer presents to.
 pub type WindowHandle = Arc<winit::window::Window>;
 
-/// Waits until the deadline, or until soon after the flag is set.
-pub type Waiter = fn(Instant, &AtomicBool);
-
-fn sleep_until(deadline: Instant, interrupted: &AtomicBool) {
-    const LONGEST_SLEEP: Duration = Duration::from_millis(20);
-    loop {
-        let left = deadline.saturating_duration_since(Instant::now());
-        if left.is_zero() || interrupted.load(Ordering::Relaxed) {
-            return;
-        }
-        std::thread::sleep(left.min(LONGEST_SLEEP));
-    }
-}
+/// Waits for about that long.
+pub type Waiter = fn(Duration);
 
 /// Width, height and refresh rate.
 pub type Mode = [u32; 3];
