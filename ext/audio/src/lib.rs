@@ -20,6 +20,7 @@ pub use bytes::try_copy;
 pub use clip::{Clip, Playing};
 pub use controls::{Controls, Moment};
 pub use error::{Error, Result};
+pub use midi::choose_sound_font;
 pub use mixer::Mixer;
 pub use output::{Destination, Feed};
 pub use synthesis::{Samples, Tone, Waveform};

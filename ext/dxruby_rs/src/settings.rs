@@ -11,6 +11,7 @@ use magnus::{Module, Object, Ruby};
 use crate::ruby::{Result, functions};
 
 pub static IS_HEADLESS: LazyLock<bool> = LazyLock::new(|| is_on("DXRUBY_HEADLESS"));
+static SOUND_FONT: LazyLock<Option<OsString>> = LazyLock::new(|| value_of("DXRUBY_SOUNDFONT"));
 /// The WAV file that takes the mix in place of the speaker.
 pub static MIX_FILE: LazyLock<Option<PathBuf>> = LazyLock::new(|| value_of("DXRUBY_AUDIO").map(PathBuf::from));
 static TRACKS_MEMORY: LazyLock<bool> = LazyLock::new(|| is_on("DXRUBY_TRACK_MEMORY"));
@@ -25,6 +26,7 @@ fn is_on(name: &str) -> bool {
 }
 
 pub fn init(ruby: &Ruby) -> Result<()> {
+    audio::choose_sound_font(&SOUND_FONT);
     functions!(ruby.define_module("DXRubyRS")?.define_module("Settings")?.singleton_class()?,
         "headless?"() => || Ok(*IS_HEADLESS),
         "track_memory?"() => || Ok(*TRACKS_MEMORY),

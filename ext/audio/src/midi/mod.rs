@@ -9,6 +9,7 @@ mod sound_font;
 use std::sync::Arc;
 
 use memory::{Category, Counted};
+pub use sound_font::choose_sound_font;
 
 use crate::Result;
 use crate::bytes::try_push;

@@ -1,9 +1,10 @@
 //! Choosing the SoundFont.
 
+use std::ffi::OsString;
 use std::fs::File;
 use std::io::BufReader;
 use std::path::Path;
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, LazyLock, OnceLock};
 
 use memory::{Category, Counted};
 use rustysynth::SoundFont;
@@ -23,6 +24,13 @@ const USUAL_PLACES: [&str; 7] = [
 /// The value of `DXRUBY_SOUNDFONT` that asks for the generated bank.
 const BUILT_IN: &str = "builtin";
 
+static SETTING: OnceLock<&LazyLock<Option<OsString>>> = OnceLock::new();
+
+/// `setting` is a path or "builtin". It is looked at when the first piece of MIDI is loaded.
+pub fn choose_sound_font(setting: &'static LazyLock<Option<OsString>>) {
+    SETTING.get_or_init(|| setting);
+}
+
 fn load(path: &Path) -> std::result::Result<SoundFont, String> {
     let file = File::open(path).map_err(|cause| cause.to_string())?;
     let size = file.metadata().map_err(|cause| cause.to_string())?.len();
@@ -38,7 +46,7 @@ pub fn shared() -> Result<Arc<SoundFont>> {
     if let Some(font) = CHOSEN.get() {
         return Ok(Arc::clone(font));
     }
-    let found = match std::env::var_os("DXRUBY_SOUNDFONT").filter(|name| !name.is_empty()) {
+    let found = match SETTING.get().and_then(|setting| setting.as_ref()) {
         Some(name) if name == BUILT_IN => None,
         Some(name) => Some(load(name.as_ref()).map_err(|cause| Error::SoundFont(name.display().to_string(), cause))?),
         None => USUAL_PLACES.iter().find_map(|place| load(place.as_ref()).ok()),
