@@ -120,6 +120,7 @@ RSpec.describe "dxruby --watch", :in_empty_folder, :once do
     "a constant that another was made from" => ["A = :old\nB = A", "B"],
     "a constant that an object keeps" => ["A = :old\ndef word = $word ||= A", "word"],
     "a method that the set-up called" => ["def make = :old\nword = make", "word"],
+    "a method that only the first frame called" => ["def make = :old", "last || make"],
     "a constructor" => ["class S; attr_reader :a; def initialize = @a = :old; end", "($all = [*$all, S.new])[0].a"],
     "a method that is running" => ["def run = Fiber.new { loop { Fiber.yield :old } }", "($f = $f || run).resume"],
     "a method that is kept" => ["def word = :old", "($kept = $kept || method(:word)).call"],

@@ -25,7 +25,7 @@ module DXRubyRS
           place = caller_locations(1, 1).first
           folder = Disk.dirname(place.absolute_path || place.path)
           name = Strings.file_name(File.path(feature))
-          Object.new.send(:require, Disk.absolute_path(name, Strings.file_name(folder)))
+          Kernel.require(Disk.absolute_path(name, Strings.file_name(folder)))
         end
 
         def load(file, *)

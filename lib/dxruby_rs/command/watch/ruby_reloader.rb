@@ -1,6 +1,5 @@
 # frozen_string_literal: true
 
-require_relative "running_code"
 require_relative "script_version"
 
 module DXRubyRS
@@ -15,17 +14,15 @@ module DXRubyRS
         Script = Struct.new(:name, :version, :half_reloaded)
         private_constant :Script
 
-        def initialize(main_name)
+        def initialize(main_name, running_code)
           @main_name = main_name
+          @running = running_code
           @scripts = {}
-          @running = RunningCode.new
         end
 
         def follow(path, name)
           @scripts[path] ||= Script.new(name, ScriptVersion.new(path))
         end
-
-        def end_setup = @running.end_setup
 
         # Whether the game now has the edit.
         def reload(path)

@@ -5,6 +5,7 @@ require_relative "fault_screen"
 require_relative "file_use"
 require_relative "image_reloader"
 require_relative "ruby_reloader"
+require_relative "running_code"
 require_relative "watched_files"
 
 module DXRubyRS
@@ -25,7 +26,8 @@ module DXRubyRS
           @environment = ENV.to_h
           @faults = FaultScreen.new(hint)
           @files = WatchedFiles.new
-          @ruby = RubyReloader.new(run.script)
+          @running = RunningCode.new
+          @ruby = RubyReloader.new(run.script, @running)
           @main_script = follow_script(run.script)
           ScriptLoading.listen { follow_script(_1) if ScriptLoading.games_own?(_1) }
           FileUse.report_to(@files, folders: [run.folder, Disk.dirname(@main_script)])
@@ -35,7 +37,7 @@ module DXRubyRS
           @images = ImageReloader.new
         end
 
-        def after_input = end_setup
+        def after_input = note_progress
 
         def around
           yield
@@ -47,7 +49,7 @@ module DXRubyRS
         def before_show = @faults.draw
 
         def after_show
-          end_setup
+          note_progress
           @files.edited.each { take(_1) }
           hold
         end
@@ -75,8 +77,9 @@ module DXRubyRS
           path
         end
 
-        def end_setup
-          @ruby.end_setup
+        # A game with a loop of its own may read no input.
+        def note_progress
+          @running.reach(Frame.count)
           @images.end_setup
         end
 
