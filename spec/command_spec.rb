@@ -81,7 +81,7 @@ RSpec.describe "The dxruby command", :in_empty_folder do
 
   it "keeps a game's own failure", :once do
     File.write("game.rb", "def lose = require('nothing')\nlose")
-    expect(dxruby("game.rb")).to match failure(/nothing \(LoadError\).*game.rb:1.*game.rb:2/m)
+    expect(dxruby("game.rb")).to match failure(/\A(?=.*nothing \(LoadError\)).*game.rb:1.*game.rb:2/m)
     expect(dxruby_on("File.read('none')", "--compat")).to match failure(/\Agame.rb:1:.*none \(Errno::ENOENT\)\n\z/)
     expect(dxruby_on("exit 7").last.exitstatus).to eq 7
   end

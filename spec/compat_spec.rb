@@ -80,6 +80,7 @@ RSpec.describe "dxruby --compat", :in_empty_folder, :once do
         [File.binread("a"), File.read("a", mode: "rb"), open("a", binmode: true).read, open("a").binmode.read, open("a").read(99)].map(&:size).uniq # => [15]
         [File.readlines("a", chomp: true), File.readlines("a", ""), open("a").readlines("\n\n\n", chomp: true)].map(&:size) # => [6, 3, 2]
         f = open("a"); [f.gets(2), f.readline, f.pos, f.getbyte, f.rewind, f.gets && $_, f.lineno] # => ["1\n", "\n", 5, 0, 0, "1\n", 1]
+        o = Object.new; def o.gets = yield; o.gets { 1 } # => 1
         [File.write("b", "1\n"), open("b", "a") { _1.puts 2; _1.printf("3\n"); _1.putc 10 }, File.binread("b")] # => [2, 10, "1\r\n2\r\n3\r\n\r\n"]
         File.binwrite("b", "\n"); open("b", "ab") { _1.puts }; File.write("b", "\n", mode: "ab"); File.size("b") # => 3
         open("b", "w") { Marshal.dump([5, "\r\n"], _1) }; [open("b") { Marshal.load(_1) }, Marshal.load(File.binread("b"))].uniq # => [[5, "\r\n"]]
@@ -107,7 +108,7 @@ RSpec.describe "dxruby --compat", :in_empty_folder, :once do
       write "sjis" => sjis, "late" => ("a\r\n" * 30_000) + sjis.b, "utf8" => "a#{"島" * 30_000}"
       expect_values(<<~'RUBY', "require 'csv'; def utf8(*texts) = texts.map { _1.encode('UTF-8') }.uniq")
         utf8(File.read("sjis"), open("sjis").gets, File.readlines("late").last, File.read("late").lines.last) # => ["表,島\n"]
-        utf8(open("sjis").getc, open("late").each_char.to_a[-4], CSV.read("sjis")[0][0]) # => ["表"]
+        utf8(open("sjis").getc, open("late").each_char.to_a[-4], open("sjis", "r:bom|utf-8").getc, CSV.read("sjis")[0][0]) # => ["表"]
         [File.read("utf8"), File.read("sjis", encoding: "UTF-8")].map { _1.encoding.name } # => ["UTF-8", "UTF-8"]
         utf8(open("sjis", "r:Windows-31J:UTF-8", &:read)) # => ["表,島\n"]
       RUBY
@@ -124,6 +125,13 @@ RSpec.describe "dxruby --compat", :in_empty_folder, :once do
       bodies += ["def a = proc.call", "def a(b = Proc.new) = b.call", "def a(b: proc, &c) = b.call"]
       write "old.rb" => bodies.map { "Module.new do\nextend self\n#{_1}\n$all << a { 7 }\nend\n" }.join
       expect(compat("$all = []; require_relative 'old'; p $all.size, $all.uniq")).to eq "#{bodies.size}\n[7]\n"
+    end
+
+    it "is mended in files as Windows' editors save them" do
+      code = "\uFEFFdef NAME(a, # 島\r\n b)\r\n [proc.call, <<~X]\r\n  \#{proc.call}\r\n X\r\nend\r\n"
+      write "old.rb" => code.sub("NAME", "one")
+      expect(compat("#{code.sub("NAME", "two")}load 'old.rb'; p one(0, 0) { 1 }, two(0, 0) { 2 }"))
+        .to eq %([1, "1\\n"]\n[2, "2\\n"]\n)
     end
 
     it "leaves a class's own alone, and still raises where there is no block" do

@@ -29,6 +29,9 @@ module DXRubyRS
 
     def tree = @tree ||= RubySource.quietly { RubyVM::AbstractSyntaxTree.parse(edited([])) }
 
+    # `name` is the code's `__FILE__`, and `path` gives its `__dir__`.
+    def compile(name, path = name) = RubySource.quietly { RubyVM::InstructionSequence.compile(edited([]), name, path) }
+
     def range_of(node) = offset(node.first_lineno, node.first_column)...offset(node.last_lineno, node.last_column)
 
     def text_of(node) = bytes[range_of(node)]

@@ -1,8 +1,8 @@
 # frozen_string_literal: true
 
 require_relative "../kernel_functions"
-require_relative "compat/bare_proc"
 require_relative "compat/listings"
+require_relative "compat/mending"
 require_relative "compat/paths"
 require_relative "compat/text_mode"
 require_relative "script_loading"
@@ -12,7 +12,7 @@ module DXRubyRS
     # `--compat`: what Ruby 2 on Japanese Windows did where today's Ruby does something else.
     module Compat
       def self.install(script)
-        ScriptLoading.mender = BareProc.method(:mended)
+        ScriptLoading.mender = Mending.method(:mended)
         # Each comes before the earlier ones, so the others are given paths that are resolved already.
         TextMode.install(script)
         Listings.install

@@ -63,8 +63,8 @@ module DXRubyRS
       def mended_script
         return unless options[:compat]
 
-        require_relative "compat/bare_proc"
-        Compat::BareProc.mended(RubySource.read(Disk.absolute_path(script, folder)))
+        require_relative "compat/mending"
+        Compat::Mending.mended(RubySource.read(Disk.absolute_path(script, folder)))
       end
 
       def temporary_file(bytes)

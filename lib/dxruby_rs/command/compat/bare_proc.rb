@@ -9,7 +9,7 @@ module DXRubyRS
       # that block now, so such a method is given a block parameter as its file is loaded.
       #
       # Only the run can tell whether `proc` is Kernel's or a class's own. So the call stays, and the block stands in
-      # only where the call raises for want of one. No line moves.
+      # only where the call raises for want of one.
       class BareProc
         MAY_HAVE_ONE = /\b(?:proc|lambda|Proc\s*(?:\.|::)\s*new)\b(?!\s*(?:\{|do\b))/n
         DOT = /\s*(?:\.|::)\s*/n
@@ -17,20 +17,15 @@ module DXRubyRS
         METHODS = %i[DEFN DEFS].freeze
         ADDED_NAME = "__block"
 
-        # Nil if the code needs nothing.
-        def self.mended(source)
-          edits = source.bytes.match?(MAY_HAVE_ONE) ? new(source).edits : []
-          source.edited(edits) if edits.any?
-        rescue SyntaxError, ArgumentError
-          # Ruby reports bad code, or an unknown encoding, when it reads the file itself.
-          nil
-        end
-
         def initialize(source)
           @source = source
         end
 
-        def edits = RubySource.nodes(@source.tree).select { METHODS.include?(_1.type) }.flat_map { edits_for(_1) }
+        def edits
+          return [] unless @source.bytes.match?(MAY_HAVE_ONE)
+
+          RubySource.nodes(@source.tree).select { METHODS.include?(_1.type) }.flat_map { edits_for(_1) }
+        end
 
         private
 

@@ -17,11 +17,7 @@ module DXRubyRS
         LF = 10
 
         class << self
-          def convert(file, guess:)
-            plain_gets = file.method(:gets)
-            file.extend(self)
-            file.send(:start_text_mode, plain_gets, EncodingGuess.new(file, wanted: guess))
-          end
+          def convert(file, guess:) = file.extend(self).send(:start_text_mode, guess)
 
           def with_crlf(text)
             return text unless CONVERTING && text.encoding.ascii_compatible?
@@ -43,6 +39,15 @@ module DXRubyRS
 
         def read(length = nil, buffer = nil) = length ? super : as_text(super)
 
+        def gets(*arguments, chomp: false)
+          limit = arguments.pop if arguments.size == 2 || arguments.last.is_a?(Numeric)
+          separator = arguments.fetch(0, $/) # rubocop:disable Style/SpecialGlobalVars
+          return Records.new(self, separator).read(limit, chomp:) if converting? && Records.spanning_lines?(separator)
+
+          line = as_text(super(separator, limit, chomp:))
+          limit ? with_whole_line_end(line) : line
+        end
+
         def getc
           character = super
           if @encoding_guess.open? && character && !character.ascii_only?
@@ -62,13 +67,13 @@ module DXRubyRS
           following == LF ? LF : CR
         end
 
-        { readline: :next_line, readchar: :getc, readbyte: :getbyte }.each do |name, reader|
+        { readline: :gets, readchar: :getc, readbyte: :getbyte }.each do |name, reader|
           define_method(name) do |*arguments, **options|
             send(reader, *arguments, **options) or raise EOFError, "end of file reached"
           end
         end
 
-        { each: :next_line, each_line: :next_line, each_char: :getc, each_byte: :getbyte }.each do |name, reader|
+        { each: :gets, each_line: :gets, each_char: :getc, each_byte: :getbyte }.each do |name, reader|
           define_method(name) do |*arguments, **options, &block|
             return enum_for(name, *arguments, **options) unless block
             raise ArgumentError, "invalid limit: 0 for #{name}" if arguments.last.eql?(0)
@@ -84,32 +89,12 @@ module DXRubyRS
 
         private
 
-        def start_text_mode(plain_gets, encoding_guess)
-          @plain_gets = plain_gets
-          @encoding_guess = encoding_guess
+        def start_text_mode(guess)
+          @encoding_guess = EncodingGuess.new(self, wanted: guess)
           @encoding_guess.consider_sample
-          define_gets
-        end
-
-        # `gets` sets `$_` in the nearest Ruby method. Composed procs have none of their own, so that is the game's.
-        def define_gets
-          plain_line = @plain_gets >> method(:as_text)
-          choose_reader = lambda do |*arguments, **options|
-            arguments.empty? && options.empty? && $/ == "\n" ? plain_line : -> { next_line(*arguments, **options) } # rubocop:disable Style/SpecialGlobalVars
-          end
-          define_singleton_method(:gets, &(choose_reader >> :call.to_proc))
         end
 
         def converting? = CONVERTING && !binmode?
-
-        def next_line(*arguments, chomp: false)
-          limit = arguments.pop if arguments.size == 2 || arguments.last.is_a?(Numeric)
-          separator = arguments.fetch(0, $/) # rubocop:disable Style/SpecialGlobalVars
-          return Records.new(self, separator).read(limit, chomp:) if converting? && Records.spanning_lines?(separator)
-
-          line = as_text(@plain_gets.call(separator, limit, chomp:))
-          limit ? with_whole_line_end(line) : line
-        end
 
         # A limit can fall between CR and LF.
         def with_whole_line_end(line)
@@ -123,7 +108,7 @@ module DXRubyRS
           following == "\n"
         end
 
-        # In place, since `$_` holds the same String.
+        # In place, since `read` may have been given the String to fill.
         def as_text(text)
           return text if text.nil? || binmode?
 

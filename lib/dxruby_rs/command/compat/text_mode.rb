@@ -10,6 +10,8 @@ module DXRubyRS
       module TextMode
         OWN_LINE_ENDS = %i[binmode newline universal_newline crlf_newline cr_newline lf_newline].freeze
         OWN_ENCODING = %i[encoding external_encoding internal_encoding].freeze
+        # CSV and YAML ask for this when the game has named none.
+        DEFAULT_OF_LIBRARIES = "bom|utf-8"
 
         # How a file is opened: a mode, and the options of File.open.
         Opening = Struct.new(:mode, :options) do
@@ -21,7 +23,8 @@ module DXRubyRS
 
           # Flags are taken for binary, since File::BINARY is 0 outside Windows and cannot be seen in them.
           def text? = mode.is_a?(String) && !mode.match?(/\A[^:]*b/) && options.slice(*OWN_LINE_ENDS).values.none?
-          def names_encoding? = mode.include?(":") || options.slice(*OWN_ENCODING).values.any?
+          def names_encoding? = encodings.any? { !_1.to_s.casecmp?(DEFAULT_OF_LIBRARIES) }
+          def encodings = [*mode.split(":").drop(1), *options.slice(*OWN_ENCODING).values.compact]
           def readable? = mode.match?(/\Ar|\A[^:]*\+/)
         end
 

@@ -90,7 +90,7 @@ module DXRubyRS
           known_classes = edited.statements.select { _1.kind == :namespace } - added
           code = edited.code_for(added | repeatable(edited), known_classes)
           code = ScriptLoading.mender&.call(RubySource.new(code)) || code
-          RubySource.quietly { RubyVM::InstructionSequence.compile(code, script.name, path) }
+          RubySource.new(code).compile(script.name, path)
         rescue SyntaxError
           nil
         end

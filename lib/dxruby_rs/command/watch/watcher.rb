@@ -29,6 +29,7 @@ module DXRubyRS
           @running = RunningCode.new
           @ruby = RubyReloader.new(run.script, @running)
           @main_script = follow_script(run.script)
+          @main_source = RubySource.read(@main_script)
           ScriptLoading.listen { follow_script(_1) if ScriptLoading.games_own?(_1) }
           FileUse.report_to(@files, folders: [run.folder, Disk.dirname(@main_script)])
         end
@@ -58,7 +59,7 @@ module DXRubyRS
         def outlive(ending)
           @faults.clear
           # Ruby tells `at_exit` little or nothing of a syntax error in the main script.
-          guarded(@main_script) { compile(@main_script) } if Frame.count.zero?
+          guarded(@main_script) { @main_source.compile(@main_script) } if Frame.count.zero?
           @faults.add(:start, ending) if @faults.empty? && FAULTS.any? { ending.is_a?(_1) }
           @game_ended = true
           [Frame.before_call, Frame.after_call].each(&:clear)
@@ -102,12 +103,10 @@ module DXRubyRS
         def take(file)
           @faults.remove(:frame, file.path)
           guarded(file.path) do
-            compile(file.path) if file.kind == :script
+            RubySource.read(file.path).compile(file.path) if file.kind == :script
             restart if @game_ended || @run.options[:replay] || !taken_in_place?(file)
           end
         end
-
-        def compile(path) = RubySource.quietly { RubyVM::InstructionSequence.compile_file(path) }
 
         def taken_in_place?(file)
           case file.kind
