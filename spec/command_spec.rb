@@ -27,7 +27,8 @@ RSpec.describe "The dxruby command", :in_empty_folder do
   end
 
   it "defines nothing but the removed names before the game's own require", :once do
-    game = "p Object.constants.sort - %i[Fixnum Bignum TRUE FALSE NIL]; require 'dxruby' unless defined?(DXRubyRS)
+    game = "p Object.constants.sort - %i[Fixnum Bignum TRUE FALSE NIL Ruby]
+            require 'dxruby' unless defined?(DXRubyRS)
             Window.loop { break }"
     write "game.rb" => game
     plain = run_ruby("game.rb").first

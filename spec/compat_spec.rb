@@ -12,6 +12,10 @@ RSpec.describe "dxruby --compat", :in_empty_folder, :once do
     expect(expressions.zip(shown)).to eq expressions.zip(values)
   end
 
+  it "leaves the name Ruby to the game" do
+    expect(compat("class Ruby < String; end; p Ruby.new")).to eq %(""\n)
+  end
+
   describe "paths" do
     before { write "Data/Map.txt" => "1", "Data/b.TXT" => "", "Data/_c.txt" => "", "Data/Sub/島.txt" => "島" }
 

@@ -12,6 +12,8 @@ module DXRubyRS
     # `--compat`: what Ruby 2 on Japanese Windows did where today's Ruby does something else.
     module Compat
       def self.install(script)
+        # Ruby 4.0 took this name, which games give to a jewel.
+        Object.send(:remove_const, :Ruby) if Object.const_defined?(:Ruby)
         ScriptLoading.mender = Mending.method(:mended)
         # Each comes before the earlier ones, so the others are given paths that are resolved already.
         TextMode.install(script)

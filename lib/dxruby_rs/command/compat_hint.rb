@@ -44,6 +44,7 @@ module DXRubyRS
 
         case message
         when /tried to create Proc object without a block/ then "`proc` needs a block since Ruby 3.0"
+        when /\ARuby is not a class/ then "Ruby 4.0 has a module of its own that is called Ruby"
         when NOT_SHIFT_JIS then "some text is not UTF-8, and may come from a file in Shift_JIS"
         when /\\r(\\n)?"/ then "some text ends in CR, and may come from a file with Windows' line ends"
         end

@@ -20,9 +20,12 @@ module DXRubyRS
 
         # What lies ahead in the file.
         def consider_sample
-          consider(@file.pread(SAMPLE_BYTES, @file.pos)) if open?
-        rescue EOFError
-          nil
+          return unless open?
+
+          position = @file.pos
+          sample = @file.read(SAMPLE_BYTES)
+          @file.seek(position)
+          consider(sample) if sample
         end
 
         # Text that has just been read is marked too.
