@@ -47,17 +47,44 @@ RSpec.describe "The registry of targets" do
       expect(target.draw(0, 0, image).to_image).to look_like(picture)
     end
 
-    it "brings a picture back as its last to_image" do
-      target.draw(0, 0, image).to_image
+    it "keeps a picture that was just updated, whatever has since happened to its sources" do
+      expected = picture
+      inner = RenderTarget.new(4, 4).draw(0, 0, image)
+      target.draw(0, 0, inner).update
+      inner.clear.dispose
+      image.fill(C_RED).dispose
       DXRubyRS.lose_device
-      expect(render(8, 8) { _1.draw(0, 0, target) }).to look_like(picture)
+      expect(render(8, 8) { _1.draw(0, 0, target) }).to look_like(expected)
     end
 
-    it "brings back a picture that has stood for a while" do
-      target.draw(0, 0, image).update
-      3.times { sleep(0.11).then { render { nil } } }
-      DXRubyRS.lose_device
-      expect(target.to_image).to look_like(picture)
+    it "keeps the last frame", :in_empty_folder do
+      Window.draw_pixel(0, 0, C_RED).update
+      Window.test_device_lost
+      expect(Window.get_screen_shot("shot.png") && Image.load("shot.png")[0, 0]).to eq C_RED
+    end
+
+    it "gives the cpu renderer's pictures after any history" do
+      history = lambda { |on|
+        run_ruby("#{__dir__}/fixtures/random_history.rb", *"1".."25", env: { "DXRUBY_RENDERER" => on })
+      }
+      (on_cpu,), (on_gpu, errors, status) = %w[cpu gpu].map(&history)
+      expect(status).to be_success, errors
+      expect(on_cpu.lines.uniq.size).to be > 150
+      expect(on_gpu.lines).to eq on_cpu.lines
+    end
+
+    it "keeps the journal counted and bounded, and loses no paint" do
+      peak, painted = output_of(<<~RUBY).split.map(&:to_i)
+        canvas = RenderTarget.new(600, 1).tap { _1.auto_clear = false }
+        brush = Image.new(1024, 1024)
+        600.times do |x|
+          canvas.draw(x, 0, x < 100 ? brush.line(0, 0, 0, 0, C_RED) : Image.new(1, 1, C_RED)).update
+          DXRubyRS.lose_device if x % 270 == 269
+        end
+        picture = canvas.to_image
+        puts DXRubyRS::Memory.stats.dig(:journal, :cpu, :peak), (0...600).count { picture[_1, 0] == C_RED }
+      RUBY
+      expect([peak, painted]).to match [be_between(32 << 20, 80 << 20), 600]
     end
 
     it "brings a cleared target back as its background" do
@@ -77,6 +104,32 @@ RSpec.describe "The registry of targets" do
     ensure
       target.dispose
     end
+
+    it "starts regenerate_proc from the background, after the procs of the targets that it draws" do
+      inner = RenderTarget.new(4, 4)
+      target.draw_pixel(7, 7, C_RED).update.regenerate_proc = -> { target.draw(0, 0, inner) }
+      inner.regenerate_proc = -> { inner.draw(0, 0, image) }
+      DXRubyRS.lose_device
+      expect(target.to_image).to look_like(picture)
+    ensure
+      [target, inner].each(&:dispose)
+    end
+
+    it "raises a proc's error from its own target alone, and once" do
+      broken = RenderTarget.new(1, 1).tap { _1.regenerate_proc = -> { raise IOError } }
+      target.regenerate_proc = -> { target.draw(0, 0, broken).draw(0, 0, image) }
+      DXRubyRS.lose_device
+      expect(target.to_image).to look_like(picture)
+      expect { broken.draw_pixel(0, 0, C_RED).update }.to raise_error(IOError)
+      expect(broken.to_image[0, 0]).to eq C_RED
+    ensure
+      [target, broken].each(&:dispose)
+    end
+  end
+
+  it "draws pictures past a GPU's limit, on one another and on small ones" do
+    tall = RenderTarget.new(4, 32_767).draw(0, 32_766, RenderTarget.new(1, 1, C_RED).draw_pixel(1, 1, C_BLUE))
+    expect(render(1, 1) { _1.draw(0, -32_766, tall) }[0, 0]).to eq C_RED
   end
 
   it "keeps the picture across updates while there is a regenerate_proc" do

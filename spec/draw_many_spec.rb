@@ -25,14 +25,21 @@ RSpec.describe "draw_many" do
         shared = { alpha: 99, blend: :add }
         options = Array.new(30) { { angle: angle[_1], scale_x: scale[_1], scale_y: scale[_1], z:, **shared } }
         expect(scene { _1.draw_many(image, positions, z, angle: encode[angle], scale: encode[scale], **shared) })
-          .to eq(scene { |target| 30.times { target.draw_ex(xs[_1], ys[_1], image, options[_1]) } })
+          .to eq(scene { |target| 30.times { target.draw_ex(xs[_1].to_i, ys[_1].to_i, image, options[_1]) } })
       end
     end
   end
 
-  it "takes an alpha outside 0 to 255 as draw_alpha does" do
-    expect(scene { _1.draw_many(image, [5, 0, 5, 9], alpha: [300, -56]) })
-      .to eq(scene { _1.draw_alpha(5, 0, image, 300).draw_alpha(5, 9, image, -56) })
+  it "clamps alpha, and takes z as a keyword" do
+    expect(scene { _1.draw_many(image, [9, 0, 9, 9], alpha: [300, -56], z: 2) })
+      .to eq(scene { _1.draw(9, 0, image, 2) })
+  end
+
+  it "takes one tint, or one for each" do
+    tints = [C_GREEN, "#f808"]
+    expect(scene { _1.draw_many(image, [5, 0, 5, 9], tint: tints, alpha: 200) })
+      .to eq(scene { |target| tints.zip([0, 9]) { |tint, y| target.draw_ex(5, y, image, tint:, alpha: 200) } })
+    expect(scene { _1.draw_many(image, [5, 0], tint: C_BLUE) }).to eq(scene { _1.draw_ex(5, 0, image, tint: C_BLUE) })
   end
 
   it "reserves nothing from a list that does not fit" do
@@ -41,6 +48,8 @@ RSpec.describe "draw_many" do
       expect { target.draw_many(image, "abc") }.to raise_error(ArgumentError, /pack/)
       expect { target.draw_many(image, [1, 2], alpha: [1, 2]) }.to raise_error(ArgumentError, /2 numbers for 1/)
       expect { target.draw_many(image, [1, 2, [3], 4]) }.to raise_error(TypeError, /positions/)
+      expect { target.draw_many(image, [1, 2], tint: %w[red blue]) }.to raise_error(ArgumentError, /2 colours for 1/)
+      expect { target.draw_many(image, [1, 2], angel: 3) }.to raise_error(ArgumentError, /unknown keyword: :angel/)
       target.draw_many(image, []).draw_many(image, [Float::NAN, 0, 1e30, -1e30].pack("f*"))
     end
     expect(picture).to eq(scene { nil })

@@ -25,6 +25,12 @@ RSpec.describe "The library" do
 
     it("chooses") { expect([renderer("cpu"), renderer("gpu")]).to eq %w[cpu gpu] }
     it("falls back to the CPU when unset") { expect(renderer(nil, no_drivers)).to eq "cpu" }
+
+    it "loads no driver and prints nothing, when unset, until a window opens" do
+      script = "RenderTarget.new(9, 9).to_image; Window.update; p File.read('/proc/self/maps')[/vulkan|libEGL/]"
+      expect(run_ruby("-rdxruby", "-e", script, env: { "DXRUBY_RENDERER" => nil }).first(2)).to eq ["nil\n", ""]
+    end
+
     it("explains a missing adapter") { expect(renderer("gpu", no_drivers)).to match(/no GPU adapter.*DXRUBY_RENDERER/) }
     it("explains a wrong value") {
       expect(renderer("fast")).to eq 'DXRUBY_RENDERER must be auto, gpu or cpu, not "fast"'

@@ -65,17 +65,27 @@ RSpec.describe DXRubyRS::Memory do
   end
 
   it "sets memory aside, and refuses nonsense" do
-    # Each object has a small box of its own. Pixels from the system would double the count.
-    expect(output_of(<<~RUBY).to_i).to be < 160
+    # Large images allocate no more often than tiny ones, since their pixels too come from the region.
+    expect(output_of(<<~RUBY).split.uniq.size).to eq 1
       DXRubyRS::Memory.reserve(permanent: 200 << 20, transient: 16 << 20)
       Array.new(300) { Image.new(1, 1) }.each(&:dispose)
-      before = DXRubyRS::Memory.heap_allocations
-      Array.new(150) { Image.new(512, 512) }
-      p DXRubyRS::Memory.heap_allocations - before
+      [1, 512].each do |side|
+        before = DXRubyRS::Memory.heap_allocations
+        Array.new(150) { Image.new(side, side) }
+        p DXRubyRS::Memory.heap_allocations - before
+      end
     RUBY
     expect { described_class.reserve(permanent: 1 << 60) }.to raise_error(DXRubyError, /cannot set aside/)
     expect { described_class.reserve(transient: 1 << 70) }.to raise_error(DXRubyError, /cannot set aside/)
     expect { described_class.limit = "1 GB" }.to raise_error(ArgumentError, /Integer/)
+  end
+
+  it "lets the GC know of waiting draws, and keeps no image for a frame that never ends", :once do
+    expect(output_of(<<~RUBY).split.map(&:to_i)).to all be < 200 << 20
+      dot = Image.new(1, 1)
+      600.times { RenderTarget.new(4, 4).draw_many(dot, "\\0" * 240_000) && Image.new(640, 480).delayed_dispose }
+      puts DXRubyRS::Memory.stats.values_at(:geometry, :images).map { _1.dig(:cpu, :peak) }
+    RUBY
   end
 
   it "gives back what one huge frame took" do

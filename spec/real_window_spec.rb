@@ -3,7 +3,7 @@
 RSpec.describe "A real window" do
   scene = <<~RUBY
     it.draw_ex(9, 4, Image.new(30, 20, [200, 250, 120, 30]), angle: 25).draw_circle_fill(70, 30, 14, [128, 0, 255, 90])
-    it.draw_font(2, 40, "窓 window", Font.new(16)).draw_ex(80, 2, Image.new(5, 5, [9, 250, 0, 0]), blend: :none)
+    it.draw_font(2, 40, "窓 window", Font.new(16)).draw_ex(80, 2, Image.new(5, 5, [9, 255, 0, 0]), blend: :none)
   RUBY
   game = <<~RUBY
     Window.width, Window.height, Window.bgcolor, Window.x, Window.y = 100, 60, [30, 60, 90], 40, 50

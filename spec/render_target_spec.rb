@@ -208,7 +208,7 @@ RSpec.describe RenderTarget do
       expect { target.draw(Float::NAN, 0, image) }.to raise_error(RangeError, /\Ax is out of range/)
       expect { target.draw_ex(0, 0, image, angle: :a) }.to raise_error(TypeError, /\Aangle must be/)
       expect { target.min_filter = 1.0 }.to raise_error(TypeError, /filter/)
-      expect { described_class.new(16_385, 1) }.to raise_error(DXRubyError, /1 to 16384, not 16385 x 1/)
+      expect { described_class.new(32_768, 1) }.to raise_error(DXRubyError, /1 to 32767, not 32768 x 1/)
       expect { target.draw_morph(*[0] * 8, image, dividex: 10**9) }.to raise_error(DXRubyError, /dividex/)
     end
 

@@ -9,7 +9,10 @@ RSpec.describe "The two renderers", :gpu, :in_empty_folder do
         require "#{__dir__}/support/random_scene"
         (#{seeds}).each { RandomScene.new(_1).#{scene}.save("\#{_1}.png") }
       RUBY
-      seeds.each { expect(RandomScene.new(_1).public_send(scene)).to look_like(Image.load("#{_1}.png"), **slack) }
+      seeds.each do |seed|
+        on_cpu = Image.load("#{seed}.png")
+        expect(RandomScene.new(seed).public_send(scene)).to look_like(on_cpu, **slack, premultiplied: true)
+      end
     end
   end
 end

@@ -25,8 +25,8 @@ RSpec.describe Shader do
 
   it "spans a shared tile's part of its sheet, and has the draw's alpha in COLOR0" do
     tile = Image.new(4, 1).slice_tiles(4, 1)[2]
-    expect(shaded(shader("return float4(uv, color.ba);"), tile, alpha: 51)[0, 0])
-      .to match [51, 159, be_between(127, 128), 255]
+    expect(shaded(shader("return float4(uv, color.ab);"), tile, alpha: 51)[0, 0])
+      .to match [255, 159, be_between(127, 128), 51]
   end
 
   describe "sampling" do
@@ -69,7 +69,7 @@ RSpec.describe Shader do
       "SrcBlend = ONE; DestBlend = one;" => [255, 150, 162, 110],
       "SrcBlend = DestColor; DestBlend = Zero;" => [255, 14, 24, 7],
       "BlendOp = RevSubtract; DestBlend = One;" => [255, 0, 19, 82], "BlendOp = Max;" => [255, 120, 102, 90],
-      "SeparateAlphaBlendEnable = false;" => [194, 66, 77, 62], "ColorWriteEnable = Red | Alpha;" => [255, 66, 60, 90],
+      "SeparateAlphaBlendEnable = false;" => [194, 87, 101, 81], "ColorWriteEnable = Red | Alpha;" => [255, 66, 60, 90],
       "AlphaTestEnable = true; AlphaFunc = Greater; AlphaRef = 102;" => [255, 30, 60, 90]
     }.each do |states, expected|
       it "blend by `#{states}`" do

@@ -24,6 +24,6 @@ libfuzzer_sys::fuzz_target!(|source: &str| {
             set_up(&pass.pixel, &effect.initial_values, PixelInputs::PLANES + 3 + 3 * pass.interpolants.len());
         let mut registers = vec![Lanes([0.0; LANES]); pass.pixel.registers()];
         Machine::new(&pass.pixel, &constants, &mut registers).run(&Lanes([1.5; LANES]), &Lanes([2.5; LANES]), &Blank);
-        pass.pixel.wgsl();
+        pass.pixel.wgsl(false);
     }
 });

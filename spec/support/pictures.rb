@@ -29,11 +29,13 @@ module Pictures
   end
 end
 
-RSpec::Matchers.define :look_like do |expected, tolerance: 0, outliers: 0|
+# Dividing by a small alpha magnifies a rounding, so `premultiplied` compares colours as a target holds them.
+RSpec::Matchers.define :look_like do |expected, tolerance: 0, outliers: 0, premultiplied: false|
   match do |actual|
     next false unless [actual.width, actual.height] == [expected.width, expected.height]
 
     pairs = pixels(actual).flatten(1).zip(pixels(expected).flatten(1))
+    pairs.each { |pair| pair.map! { |alpha, *rgb| [alpha, *rgb.map { (_1 * alpha / 255.0).round }] } } if premultiplied
     @wrong = pairs.each_index.reject { |i| pairs[i].transpose.all? { |a, b| (a - b).abs <= tolerance } }
     @wrong.size <= outliers
   end

@@ -7,9 +7,9 @@ use magnus::value::ReprValue;
 use magnus::{Module, Object, Ruby};
 use memory::{Category, Place};
 
-use crate::engine::graphics;
+use crate::engine;
 use crate::font::fonts;
-use crate::ruby::{Call, Error, Result, calls, make, methods, protect, ruby};
+use crate::ruby::{Error, Result, calls, functions, make, protect, ruby};
 
 static LIMIT: AtomicUsize = AtomicUsize::new(usize::MAX);
 static TRACKING: AtomicBool = AtomicBool::new(false);
@@ -48,20 +48,28 @@ unsafe impl GlobalAlloc for Counting {
 }
 
 /// Passes on a new resource, which holds `bytes` besides any picture. It may run Ruby code, so no borrow may be held.
-pub fn admit<T: ReprValue>(resource: T, bytes: usize) -> Result<T> {
+pub fn count_new<T: ReprValue>(resource: T, bytes: usize) -> Result<T> {
     if TRACKING.load(Relaxed) {
         calls::note_resource(resource.as_value())?;
     }
     add_pressure(bytes)?;
-    settle().map(|()| resource)
+    report_and_keep_to_limit().map(|()| resource)
 }
 
-/// Tells the GC what the pictures have gained, and keeps to the limit. No borrow may be held.
-pub fn settle() -> Result<()> {
+/// Tells the GC what pictures and waiting draws have gained. No borrow may be held.
+pub fn report_growth() -> Result<()> {
     static REPORTED: AtomicUsize = AtomicUsize::new(0);
-    let bytes = graphics().pixel_bytes();
+    let bytes_of = |category| memory::usage(category, Place::Cpu).bytes + memory::usage(category, Place::Gpu).bytes;
+    let bytes = [Category::Images, Category::Targets, Category::Journal, Category::Geometry].map(bytes_of).iter().sum();
     // Freed bytes are not reported: Ruby has already reset its count in the collection that freed them.
-    add_pressure(bytes.saturating_sub(REPORTED.swap(bytes, Relaxed)))?;
+    let reported = REPORTED.swap(bytes, Relaxed);
+    add_pressure(usize::saturating_sub(bytes, reported))
+}
+
+/// No borrow may be held.
+pub fn report_and_keep_to_limit() -> Result<()> {
+    engine::release_dropped();
+    report_growth()?;
     make_room(0)
 }
 
@@ -84,8 +92,8 @@ fn add_pressure(bytes: usize) -> Result<()> {
 }
 
 /// For each category, its name and the bytes, peak and count of each place.
-fn figures(_: Call) -> Result<magnus::RArray> {
-    graphics().release_dropped();
+fn figures() -> Result<magnus::RArray> {
+    engine::release_dropped();
     let of = |category| {
         let usages = [Place::Cpu, Place::Gpu].map(|place| memory::usage(category, place));
         let [cpu, gpu] = usages.map(|usage| (usage.bytes, usage.peak, usage.count));
@@ -94,32 +102,32 @@ fn figures(_: Call) -> Result<magnus::RArray> {
     make::array(Category::NAMED.map(|(name, category)| (name, of(category))))
 }
 
-fn trim(_: Call) -> Result<()> {
+fn trim() -> Result<()> {
     fonts().trim();
-    graphics().trim();
+    engine::trim()?;
     memory::release_idle_arenas();
     Ok(())
 }
 
-/// Ruby has checked that it is an Integer and not negative.
-fn byte_count(call: Call) -> Result<usize> {
-    Ok(call.get::<f64>(0, "the number of bytes")? as usize)
+fn watch_limit(bytes: f64) -> Result<()> {
+    LIMIT.store(bytes as usize, Relaxed);
+    Ok(())
 }
 
-fn reserve(call: Call, set_aside: fn(usize) -> Option<()>) -> Result<()> {
-    let bytes = byte_count(call)?;
+/// Ruby has checked that `bytes` is an Integer and not negative.
+fn reserve(bytes: f64, set_aside: fn(usize) -> Option<()>) -> Result<()> {
+    let bytes = bytes as usize;
     set_aside(bytes).ok_or_else(|| Error::dxruby(format_args!("the system cannot set aside {bytes} bytes")))
 }
 
 pub fn init(ruby: &Ruby) -> Result<()> {
-    methods!(ruby.define_module("DXRubyRS")?.define_module("Memory")?.singleton_class()?,
-        "figures" 0..=0 => figures,
-        "trim" 0..=0 => trim,
-        "heap_allocations" 0..=0 => |_| Ok(HEAP_ALLOCATIONS.load(Relaxed)),
-        "watch_limit" 1..=1 => |call| byte_count(call).map(|bytes| LIMIT.store(bytes, Relaxed)),
-        "start_noting" 0..=0 => |_| Ok(TRACKING.swap(true, Relaxed)),
-        "reserve_permanent" 1..=1 => |call| reserve(call, memory::reserve_permanent),
-        "reserve_transient" 1..=1 => |call| reserve(call, memory::reserve_transient),
-    )?;
-    Ok(())
+    functions!(ruby.define_module("DXRubyRS")?.define_module("Memory")?.singleton_class()?,
+        "figures"() => figures,
+        "trim"() => trim,
+        "heap_allocations"() => || Ok(HEAP_ALLOCATIONS.load(Relaxed)),
+        "watch_limit"(bytes) => watch_limit,
+        "start_noting"() => || Ok(TRACKING.swap(true, Relaxed)),
+        "reserve_permanent"(bytes) => |bytes| reserve(bytes, memory::reserve_permanent),
+        "reserve_transient"(bytes) => |bytes| reserve(bytes, memory::reserve_transient),
+    )
 }

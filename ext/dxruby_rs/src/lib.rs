@@ -33,6 +33,7 @@ static SYSTEM_SLEEP: unsafe extern "system" fn(u32) = Sleep;
 
 #[magnus::init]
 fn init(ruby: &Ruby) -> Result<(), magnus::Error> {
+    fork::watch();
     let dxruby = ruby.define_module("DXRuby")?;
     ruby::init(ruby, dxruby)?;
     constants::init(dxruby)?;

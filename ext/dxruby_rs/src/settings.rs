@@ -6,6 +6,7 @@ use std::ffi::OsString;
 use std::path::PathBuf;
 use std::sync::LazyLock;
 
+use graphics::{RendererChoice, RendererKind};
 use magnus::{Module, Object, Ruby};
 
 use crate::ruby::{Result, functions};
@@ -14,6 +15,15 @@ pub static IS_HEADLESS: LazyLock<bool> = LazyLock::new(|| is_on("DXRUBY_HEADLESS
 static SOUND_FONT: LazyLock<Option<OsString>> = LazyLock::new(|| value_of("DXRUBY_SOUNDFONT"));
 /// The WAV file that takes the mix in place of the speaker.
 pub static MIX_FILE: LazyLock<Option<PathBuf>> = LazyLock::new(|| value_of("DXRUBY_AUDIO").map(PathBuf::from));
+/// The error is the value, if it names no renderer.
+pub static RENDERER: LazyLock<std::result::Result<RendererChoice, String>> = LazyLock::new(|| {
+    match value_of("DXRUBY_RENDERER").unwrap_or_default().to_string_lossy().trim().to_ascii_lowercase().as_str() {
+        "" | "auto" => Ok(RendererChoice::Auto),
+        "gpu" => Ok(RendererChoice::Only(RendererKind::Gpu)),
+        "cpu" => Ok(RendererChoice::Only(RendererKind::Cpu)),
+        other => Err(other.into()),
+    }
+});
 static TRACKS_MEMORY: LazyLock<bool> = LazyLock::new(|| is_on("DXRUBY_TRACK_MEMORY"));
 
 /// An empty value counts as none.
@@ -29,6 +39,7 @@ pub fn init(ruby: &Ruby) -> Result<()> {
     audio::choose_sound_font(&SOUND_FONT);
     functions!(ruby.define_module("DXRubyRS")?.define_module("Settings")?.singleton_class()?,
         "headless?"() => || Ok(*IS_HEADLESS),
+        "auto_renderer?"() => || Ok(*RENDERER == Ok(RendererChoice::Auto)),
         "track_memory?"() => || Ok(*TRACKS_MEMORY),
     )
 }

@@ -1,4 +1,5 @@
-/// Straight-alpha `0xAARRGGBB`: in memory, the byte order of both `Bgra8Unorm` and window buffers.
+/// `0xAARRGGBB`: in memory, the byte order of both `Bgra8Unorm` and window buffers.
+/// Its colour is plain, not multiplied by alpha, except among the pixels of a target.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Color(pub u32);
 
@@ -11,6 +12,12 @@ impl Color {
     #[inline]
     pub const fn from_argb(channels: [u8; 4]) -> Self {
         Self(u32::from_be_bytes(channels))
+    }
+
+    /// From any colour that CSS has, such as `#f80`, `teal` or `rgb(0 0 0 / 50%)`.
+    pub fn from_css(text: &str) -> Option<Self> {
+        let color::Rgba8 { r, g, b, a } = color::parse_color(text).ok()?.to_alpha_color::<color::Srgb>().to_rgba8();
+        Some(Self::from_argb([a, r, g, b]))
     }
 
     #[inline]
@@ -31,5 +38,13 @@ impl Color {
     #[inline]
     pub const fn with_alpha(self, alpha: u8) -> Self {
         Self(self.rgb() | (alpha as u32) << 24)
+    }
+
+    /// With red, green and blue multiplied by alpha, as a target stores them.
+    #[inline]
+    pub(crate) fn premultiplied(self) -> Self {
+        let [alpha, red, green, blue] = self.argb();
+        let weighted = |channel: u8| ((u32::from(channel) * u32::from(alpha) + 127) / 255) as u8;
+        Self::from_argb([alpha, weighted(red), weighted(green), weighted(blue)])
     }
 }

@@ -20,19 +20,25 @@ pub enum Error {
     Codec(String),
     #[error("{0}")]
     Font(String),
-    #[error("DXRUBY_RENDERER must be auto, gpu or cpu, not {0:?}")]
-    UnknownRenderer(String),
     #[error(
         "no GPU adapter could be opened ({0}); install a graphics driver, or unset DXRUBY_RENDERER to draw on the CPU"
     )]
     NoAdapter(String),
-    #[error("a {0} picture is above this GPU's limit of {1} a side; set DXRUBY_RENDERER=cpu")]
-    AboveAdapterLimit(Size, u32),
     #[error("the GPU refused the work: {0}")]
     Gpu(String),
-    /// Nothing was done, the renderer has been rebuilt, and the call should be made again.
+    /// Nothing is lost with it: the same call, made again, uses a new device or the CPU.
     #[error("the graphics device was lost")]
     DeviceLost,
+    /// The work's `Cancel` was requested.
+    #[error("the work was interrupted")]
+    Interrupted,
+}
+
+impl From<memory::NoRoom> for Error {
+    #[cold]
+    fn from(_: memory::NoRoom) -> Self {
+        Self::NoRoom("the waiting draws")
+    }
 }
 
 impl Error {

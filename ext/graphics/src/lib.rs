@@ -1,18 +1,35 @@
 //! Images, render targets and the two renderers. Knows nothing of Ruby.
+//!
+//! A draw takes one path: a [`canvas::Canvas`] reserves it, a [`Target`] freezes its canvas into a
+//! `Job`, `quads` sorts that and turns it into quads, and the [`Engine`] has `cpu` or `gpu` fill those.
 
+mod cancel;
+pub mod canvas;
 mod color;
 mod cpu;
-pub mod draw;
+mod engine;
 mod error;
+#[cfg(feature = "gpu")]
 mod gpu;
 pub mod image;
+mod job;
+mod lease;
+mod paint;
+mod quads;
 mod rect;
 mod simd;
 mod target;
+#[cfg(test)]
+mod testing;
 pub mod text;
+mod work;
 
+pub use cancel::Cancel;
 pub use color::Color;
+pub use engine::{Engine, Errand, Presented, RendererChoice, RendererKind, Stats, WindowHandle, best_adapter};
 pub use error::{Error, Result};
-pub use gpu::{Readback, WindowHandle, best_adapter};
+pub use job::{Source, SourceKey};
+pub use paint::{Blend, Coloring, Filter, Filters, Paint};
 pub use rect::{Rect, Size};
-pub use target::{Graphics, Presented, Reading, RendererChoice, RendererKind, Source, Stats, Update};
+pub use target::{Picture, Target};
+pub use work::Work;

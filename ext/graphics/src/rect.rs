@@ -9,8 +9,8 @@ pub struct Size {
 }
 
 impl Size {
-    /// The longest side of any picture: what every current desktop GPU can hold.
-    pub const MAX_SIDE: u32 = 16384;
+    /// The longest side of any picture: twice that still fits a `u16`.
+    pub const MAX_SIDE: u32 = 32_767;
 
     #[inline]
     pub const fn new(width: u16, height: u16) -> Self {
@@ -63,11 +63,20 @@ impl Rect {
 
     /// The part of `bounds` in `left..right` and `top..bottom`, unless that is nothing.
     #[inline]
-    pub fn clipped([left, top, right, bottom]: [i64; 4], bounds: Size) -> Option<Self> {
-        let (left, top) = (left.max(0), top.max(0));
-        let (right, bottom) = (right.min(bounds.width.into()), bottom.min(bounds.height.into()));
+    pub fn clipped([left, top, right, bottom]: [i64; 4], bounds: impl Into<Self>) -> Option<Self> {
+        let bounds = bounds.into();
+        let left = left.max(bounds.x.into());
+        let top = top.max(bounds.y.into());
+        let right = right.min(bounds.right().into());
+        let bottom = bottom.min(bounds.bottom().into());
         (left < right && top < bottom)
             .then(|| Self::new(left as u16, top as u16, (right - left) as u16, (bottom - top) as u16))
+    }
+
+    /// Left, top, right and bottom, of which the last two are outside.
+    #[inline]
+    pub fn edges(self) -> [i64; 4] {
+        [self.x, self.y, self.right(), self.bottom()].map(i64::from)
     }
 
     /// Refuses a rectangle that starts outside `bounds` or overhangs them. It may be empty.

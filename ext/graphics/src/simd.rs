@@ -55,9 +55,9 @@ macro_rules! rewrite_run {
 pub(crate) use rewrite_run;
 
 /// Compiles `$work` as a function of its own, so that it does not crowd the registers of a hot loop.
-macro_rules! apart {
+macro_rules! out_of_line {
     ($simd:expr, $work:expr) => {
-        $crate::simd::out_of_line(|| {
+        $crate::simd::call_uninlined(|| {
             $simd.vectorize(
                 #[inline(always)]
                 || $work,
@@ -65,10 +65,10 @@ macro_rules! apart {
         })
     };
 }
-pub(crate) use apart;
+pub(crate) use out_of_line;
 
 #[inline(never)]
-pub fn out_of_line(work: impl FnOnce()) {
+pub fn call_uninlined(work: impl FnOnce()) {
     work();
 }
 
@@ -102,6 +102,60 @@ pub fn float_channels<S: Simd>(pixels: S::u32s) -> [S::f32s; 4] {
 pub fn from_float_channels<S: Simd>([a, r, g, b]: [S::f32s; 4]) -> S::u32s {
     let high = (a.to_int::<S::i32s>() << 24) | (r.to_int::<S::i32s>() << 16);
     (high | (g.to_int::<S::i32s>() << 8) | b.to_int::<S::i32s>()).cast_unsigned()
+}
+
+/// A vector of pixels as its blue and red, and its green and alpha, each channel in 16 bits.
+#[inline(always)]
+pub fn widen<S: Simd>(pixels: S::u32s) -> [S::u16s; 2] {
+    let pairs: S::u16s = pixels.bitcast();
+    [pairs & 0xff, pairs >> 8]
+}
+
+/// The reverse of `widen`, for channels that have been multiplied by 256.
+#[inline(always)]
+pub fn narrow<S: Simd>([blue_red, green_alpha]: [S::u16s; 2]) -> S::u32s {
+    ((blue_red >> 8) | (green_alpha & 0xff00)).bitcast()
+}
+
+/// Turns a multiple of 255 into one of 256, rounded to nearest.
+#[inline(always)]
+pub fn rescale<S: Simd>(product: S::u16s) -> S::u16s {
+    let rounded = product + 128;
+    rounded + (rounded >> 8)
+}
+
+/// Channel by channel, with 255 as one.
+#[inline(always)]
+pub fn multiply<S: Simd>(a: S::u32s, b: S::u32s) -> S::u32s {
+    let a = widen::<S>(a);
+    let b = widen::<S>(b);
+    narrow::<S>([rescale::<S>(a[0] * b[0]), rescale::<S>(a[1] * b[1])])
+}
+
+/// Channel by channel, stopping at 255.
+#[inline(always)]
+pub fn saturating_add<S: Simd>(a: S::u32s, b: S::u32s) -> S::u32s {
+    a.bitcast::<S::u8s>().saturating_add(b.bitcast::<S::u8s>()).bitcast()
+}
+
+/// Rebuilds each pixel from its own bytes; `order` names them, as a pixel does its channels.
+#[inline(always)]
+pub fn shuffle<S: Simd>(pixels: S::u32s, order: u32) -> S::u32s {
+    const PIXEL_STARTS: [u32; 4] = [0, 0x0404_0404, 0x0808_0808, 0x0c0c_0c0c];
+    let starts = S::u32s::block_splat(PIXEL_STARTS.simd_into(pixels.token()));
+    pixels.swizzle_dyn_within_blocks((starts + order).bitcast::<S::u8s>())
+}
+
+/// Each pixel's alpha, in all four of its channels.
+#[inline(always)]
+pub fn alphas<S: Simd>(pixels: S::u32s) -> S::u32s {
+    shuffle::<S>(pixels, 0x0303_0303)
+}
+
+/// With red, green and blue multiplied by alpha.
+#[inline(always)]
+pub fn premultiply<S: Simd>(pixels: S::u32s) -> S::u32s {
+    multiply::<S>(pixels | !crate::Color::RGB_BITS, alphas::<S>(pixels))
 }
 
 /// Every instruction set that this processor can run, so that tests cover more than the best.

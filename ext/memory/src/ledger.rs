@@ -1,12 +1,13 @@
 //! Live bytes by category. Whatever owns memory holds a `Charge` for it.
 
 use std::ops::{Deref, DerefMut};
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::atomic::{AtomicU8, AtomicUsize, Ordering::Relaxed};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Category {
     Images,
     Targets,
+    Journal,
     Geometry,
     Text,
     Shaders,
@@ -16,9 +17,10 @@ pub enum Category {
 }
 
 impl Category {
-    pub const NAMED: [(&str, Self); 8] = [
+    pub const NAMED: [(&str, Self); 9] = [
         ("images", Self::Images),
         ("targets", Self::Targets),
+        ("journal", Self::Journal),
         ("geometry", Self::Geometry),
         ("text", Self::Text),
         ("shaders", Self::Shaders),
@@ -26,6 +28,10 @@ impl Category {
         ("scene", Self::Scene),
         ("transient", Self::Transient),
     ];
+
+    fn numbered(number: u8) -> Self {
+        Self::NAMED[usize::from(number)].1
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -63,23 +69,34 @@ pub fn total() -> usize {
     ACCOUNTS.iter().map(|account| account.bytes.load(Relaxed)).sum()
 }
 
+impl Account {
+    fn open(&self, bytes: usize) {
+        self.count.fetch_add(1, Relaxed);
+        let live = self.bytes.fetch_add(bytes, Relaxed) + bytes;
+        if live > self.peak.load(Relaxed) {
+            self.peak.fetch_max(live, Relaxed);
+        }
+    }
+
+    fn close(&self, bytes: usize) {
+        self.bytes.fetch_sub(bytes, Relaxed);
+        self.count.fetch_sub(1, Relaxed);
+    }
+}
+
 /// Counts some bytes until it is dropped.
 #[derive(Debug)]
 pub struct Charge {
-    category: Category,
+    /// Atomic, so that shared memory can change its category.
+    category: AtomicU8,
     place: Place,
     bytes: usize,
 }
 
 impl Charge {
     pub fn new(category: Category, place: Place, bytes: usize) -> Self {
-        let account = account(category, place);
-        account.count.fetch_add(1, Relaxed);
-        let live = account.bytes.fetch_add(bytes, Relaxed) + bytes;
-        if live > account.peak.load(Relaxed) {
-            account.peak.fetch_max(live, Relaxed);
-        }
-        Self { category, place, bytes }
+        account(category, place).open(bytes);
+        Self { category: AtomicU8::new(category as u8), place, bytes }
     }
 
     pub fn bytes(&self) -> usize {
@@ -89,27 +106,37 @@ impl Charge {
     #[inline]
     pub fn resize(&mut self, bytes: usize) {
         if bytes != self.bytes {
-            account(self.category, self.place).bytes.fetch_sub(std::mem::take(&mut self.bytes), Relaxed);
-            *self = Self::new(self.category, self.place, bytes);
+            let account = account(self.category(), self.place);
+            account.close(self.bytes);
+            account.open(bytes);
+            self.bytes = bytes;
         }
     }
 
-    pub fn refile(&mut self, category: Category) {
-        *self = Self::new(category, self.place, self.bytes);
+    /// Counts the bytes under another category from now on.
+    #[inline]
+    pub fn refile(&self, category: Category) {
+        if category != self.category() {
+            let earlier = Category::numbered(self.category.swap(category as u8, Relaxed));
+            account(earlier, self.place).close(self.bytes);
+            account(category, self.place).open(self.bytes);
+        }
+    }
+
+    fn category(&self) -> Category {
+        Category::numbered(self.category.load(Relaxed))
     }
 }
 
 impl Clone for Charge {
     fn clone(&self) -> Self {
-        Self::new(self.category, self.place, self.bytes)
+        Self::new(self.category(), self.place, self.bytes)
     }
 }
 
 impl Drop for Charge {
     fn drop(&mut self) {
-        let account = account(self.category, self.place);
-        account.bytes.fetch_sub(self.bytes, Relaxed);
-        account.count.fetch_sub(1, Relaxed);
+        account(self.category(), self.place).close(self.bytes);
     }
 }
 

@@ -2,11 +2,9 @@
 
 use std::ops::{Deref, DerefMut};
 use std::ptr::NonNull;
-use std::sync::Mutex;
 
+use fork::Lock;
 use offset_allocator::{Allocation, Allocator};
-
-use crate::locked;
 
 /// Its pages become resident only as they are used.
 const DEFAULT_BYTES: usize = 32 << 20;
@@ -26,7 +24,7 @@ struct Region {
 // SAFETY: only the address is shared, and each piece has one owner.
 unsafe impl Send for Region {}
 
-static REGIONS: Mutex<Vec<Region>> = Mutex::new(Vec::new());
+static REGIONS: Lock<Vec<Region>> = Lock::new(Vec::new());
 
 impl Region {
     fn new(bytes: usize) -> Option<Self> {
@@ -40,7 +38,7 @@ impl Region {
 
 /// Grows the regions to `bytes` in all. `None` if the system refuses.
 pub fn reserve_permanent(bytes: usize) -> Option<()> {
-    let mut regions = locked(&REGIONS);
+    let mut regions = REGIONS.lock();
     let missing = bytes.saturating_sub(regions.iter().map(|region| region.bytes).sum());
     if missing >= BYTES_PER_PIECE {
         regions.push(Region::new(missing)?);
@@ -69,7 +67,7 @@ impl Pixels {
     }
 
     fn from_region(count: usize) -> Option<Self> {
-        let (mut regions, lines) = (locked(&REGIONS), u32::try_from(count.div_ceil(LINE_PIXELS).max(1)).ok()?);
+        let (mut regions, lines) = (REGIONS.lock(), u32::try_from(count.div_ceil(LINE_PIXELS).max(1)).ok()?);
         if regions.is_empty() {
             regions.push(Region::new(DEFAULT_BYTES)?);
         }
@@ -92,7 +90,7 @@ impl Pixels {
 impl Drop for Pixels {
     fn drop(&mut self) {
         match self.piece {
-            Some((region, piece)) => locked(&REGIONS)[region].free.free(piece),
+            Some((region, piece)) => REGIONS.lock()[region].free.free(piece),
             // SAFETY: `new` leaked this `Box`.
             None => drop(unsafe { Box::from_raw(self.memory.as_ptr()) }),
         }

@@ -1,15 +1,16 @@
 //! Memory for data that lives no longer than one operation.
 
-use std::sync::Mutex;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
-use crate::{Category, Charge, Place, Surplus, locked};
+use fork::Lock;
+
+use crate::{Category, Charge, Place, Surplus};
 
 pub type Arena = bumpalo::Bump;
 pub type ArenaVec<'a, T> = bumpalo::collections::Vec<'a, T>;
 
 static RESERVED_BYTES: AtomicUsize = AtomicUsize::new(4 << 20);
-static IDLE: Mutex<Vec<Kept>> = Mutex::new(Vec::new());
+static IDLE: Lock<Vec<Kept>> = Lock::new(Vec::new());
 
 struct Kept {
     arena: Arena,
@@ -26,7 +27,7 @@ impl Kept {
 
 /// Runs `operation` with an arena of its own, so operations may nest.
 pub fn with_arena<R>(operation: impl FnOnce(&Arena) -> R) -> R {
-    let (idle, reserved) = (locked(&IDLE).pop(), RESERVED_BYTES.load(Relaxed));
+    let (idle, reserved) = (IDLE.lock().pop(), RESERVED_BYTES.load(Relaxed));
     let mut kept = idle.unwrap_or_else(|| Kept::new(Arena::try_with_capacity(reserved).unwrap_or_default()));
     let result = operation(&kept.arena);
     let used = kept.arena.allocated_bytes() - kept.arena.chunk_capacity();
@@ -35,7 +36,7 @@ pub fn with_arena<R>(operation: impl FnOnce(&Arena) -> R) -> R {
     kept.arena.reset();
     kept.charge.resize(kept.arena.allocated_bytes());
     if !kept.surplus.has_lasted(used, kept.arena.allocated_bytes(), 2 * reserved) {
-        locked(&IDLE).push(kept);
+        IDLE.lock().push(kept);
     }
     result
 }
@@ -43,14 +44,14 @@ pub fn with_arena<R>(operation: impl FnOnce(&Arena) -> R) -> R {
 /// Makes arenas at least `bytes` large, and has one ready. `None` if the system refuses.
 pub fn reserve_transient(bytes: usize) -> Option<()> {
     if bytes > RESERVED_BYTES.load(Relaxed) {
-        *locked(&IDLE) = vec![Kept::new(Arena::try_with_capacity(bytes).ok()?)];
+        *IDLE.lock() = vec![Kept::new(Arena::try_with_capacity(bytes).ok()?)];
         RESERVED_BYTES.store(bytes, Relaxed);
     }
     Some(())
 }
 
 pub fn release_idle_arenas() {
-    locked(&IDLE).clear();
+    IDLE.lock().clear();
 }
 
 #[cfg(test)]

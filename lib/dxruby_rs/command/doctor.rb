@@ -28,10 +28,15 @@ module DXRubyRS
         private
 
         def renderer
-          kind = DXRubyRS.renderer
-          return "#{kind}, because DXRUBY_RENDERER says so" if ENV.fetch("DXRUBY_RENDERER", "").match?(/[cg]pu/i)
+          return "#{DXRubyRS.renderer}, because DXRUBY_RENDERER says so" unless Settings.auto_renderer?
 
-          "#{kind}, because #{kind == :gpu ? "a" : "no"} hardware adapter was found"
+          hardware_adapter? ? "gpu in a window, and cpu without one" : "cpu, because no hardware adapter was found"
+        end
+
+        def hardware_adapter?
+          !DXRubyRS.adapter.last
+        rescue DXRuby::DXRubyError
+          false
         end
 
         def adapter

@@ -9,7 +9,10 @@ use crate::ruby::files::{Path, with_bytes};
 use crate::ruby::{Call, Error, Result, methods};
 
 fn load(call: Call) -> Result<Value> {
-    let (path, crop) = (call.get::<Path>(0, "path")?, Crop::from_args(call, 1)?);
+    let (path, crop) = (
+        call.get::<Path>(0, "path")?,
+        Crop::new(call.get(1, "x")?, call.get(2, "y")?, call.get(3, "width")?, call.get(4, "height")?),
+    );
     let pixels = path.load(|file| {
         decode(file).and_then(|whole| if crop.0.is_some() { crop.apply(whole.view()) } else { Ok(whole) })
     })?;
@@ -38,14 +41,17 @@ pub fn format_for(path: Path, given: Option<i32>) -> Result<Format> {
 fn save(call: Call) -> Result<Value> {
     let path = call.get(0, "path")?;
     let format = format_for(path, call.get(1, "format")?)?;
-    path.save(&call.receiver::<Image>()?.read(|image| encode(image, format))??)?;
+    path.save(&encode(call.receiver::<Image>()?.snapshot()?.view(), format)?)?;
     Ok(call.this)
 }
 
 pub fn init(class: RClass) -> Result<()> {
     methods!(class.singleton_class()?,
         "load" 1..=5 => load,
-        "load_tiles" 3..=4 => |call| tiles(call, 1, || call.get::<Path>(0, "path")?.load(decode)),
+        "load_tiles" 3..=4 => |call| {
+            let [columns, rows] = call.pair(1, ["columns", "rows"])?;
+            tiles(call.get::<Path>(0, "path")?.load(decode)?, columns, rows, call.get(3, "share")?)
+        },
         "load_from_file_in_memory" 1..=1 => load_from_memory,
     )?;
     methods!(class, "save" 1..=2 => save)?;

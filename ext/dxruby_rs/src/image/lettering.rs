@@ -1,13 +1,13 @@
 //! Text, edges and shadows on an image.
 
 use graphics::Color;
-use graphics::image::{Edge, Lettering, Shadow};
+use graphics::image::{Edge, Lettering, Point, Shadow, ViewMut};
 use graphics::text::Font;
 use magnus::{RClass, Value};
 
 use super::Image;
 use crate::font::fonts;
-use crate::ruby::{Call, Key, Options, Result, Text, methods, raw};
+use crate::ruby::{Held, Key, Options, Result, Text, background, methods, raw};
 
 /// `height` is that of the text, which sets the default distance of its shadow.
 pub fn lettering(options: &Options, height: i32) -> Result<Lettering> {
@@ -33,38 +33,37 @@ pub fn lettering(options: &Options, height: i32) -> Result<Lettering> {
     })
 }
 
-fn effect_image_font(call: Call) -> Result<Value> {
-    let image = call.receiver::<Image>()?;
-    let lettering = lettering(&call.get(0, "options")?, image.size()?.height.into())?;
-    Image::wrap(image.read(|glyph| lettering.apply_to(glyph))??)
+fn effect_image_font(image: Held<Image>, options: Options) -> Result<Value> {
+    let lettering = lettering(&options, image.size()?.height.into())?;
+    let glyph = image.snapshot()?;
+    let work = lettering.work_for(glyph.view().size);
+    Image::wrap(background::run(work, move |cancel| lettering.apply_to(glyph.view(), cancel))??)
 }
 
 pub fn is_smooth(options: &Options) -> bool {
     raw::is_nil(options.value(Key::Aa)) || options.flag(Key::Aa)
 }
 
-/// `style` reads the last argument, given the font.
-fn write(call: Call, style: impl FnOnce(&Font) -> Result<(Lettering, bool)>) -> Result<Value> {
-    let (at, text, font) = (call.pair(0, ["x", "y"])?, call.get::<Text>(2, "string")?, call.get(3, "font")?);
-    let (lettering, smooth) = style(&font)?;
-    call.receiver::<Image>()?
-        .edit(|image| text.with(|text| fonts().paint(image, at, &font, text, &lettering, smooth)))?;
-    Ok(call.this)
+fn write(image: &Held<Image>, at: Point, text: Text, font: Font, lettering: Lettering, smooth: bool) -> Result<Value> {
+    let whole = image.size()?.into();
+    let paint = |mut pixels: ViewMut| text.with(|text| fonts().paint(&mut pixels, at, &font, text, &lettering, smooth));
+    image.pixels_mut()?.edit(whole, paint)?;
+    Ok(image.value())
 }
 
-fn draw_font(call: Call) -> Result<Value> {
-    write(call, |_| Ok((Lettering { color: call.get_or(4, "color", Color::WHITE)?, edge: None, shadow: None }, true)))
+fn draw_font(image: Held<Image>, x: i32, y: i32, string: Text, font: Font, color: Option<Color>) -> Result<Value> {
+    let lettering = Lettering { color: color.unwrap_or(Color::WHITE), edge: None, shadow: None };
+    write(&image, [x, y], string, font, lettering, true)
 }
 
-fn draw_font_ex(call: Call) -> Result<Value> {
-    let options = call.get(4, "options")?;
-    write(call, |font| Ok((lettering(&options, font.size)?, is_smooth(&options))))
+fn draw_font_ex(image: Held<Image>, x: i32, y: i32, string: Text, font: Font, options: Options) -> Result<Value> {
+    write(&image, [x, y], string, font, lettering(&options, font.size)?, is_smooth(&options))
 }
 
 pub fn init(class: RClass) -> Result<()> {
     methods!(class,
-        "effect_image_font" 0..=1 => effect_image_font,
-        "draw_font" 4..=5 => draw_font,
-        "draw_font_ex" 4..=5 => draw_font_ex,
+        "effect_image_font"([options]) => effect_image_font,
+        "draw_font"(x, y, string, font, [color]) => draw_font,
+        "draw_font_ex"(x, y, string, font, [options]) => draw_font_ex,
     )
 }

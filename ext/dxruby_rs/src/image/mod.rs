@@ -1,36 +1,39 @@
 //! `DXRuby::Image`: its life cycle, and the making of new images.
 
+mod disposal;
 mod editing;
 pub mod files;
 pub mod lettering;
 mod noise;
 
-use std::cell::Ref;
+use std::cell::{Ref, RefMut};
 
-use graphics::image::{Bitmap, View, ViewMut};
-use graphics::{Color, Rect, Size, Source};
-use magnus::value::Lazy;
+use graphics::image::{Bitmap, Image as Pixels, Snapshot, View, ViewMut};
+use graphics::{Color, Rect, Size, SourceKey, Work};
 use magnus::{Class, DataTypeFunctions, Module, Object, RArray, RModule, Ruby, TypedData, Value};
 
-use crate::accounting::admit;
-use crate::engine::graphics;
+use crate::accounting::count_new;
 use crate::ruby::raw::Array;
-use crate::ruby::{Call, Channels, Error, FromArg, GvlCell, Receiver, Result, make, methods, ruby};
+use crate::ruby::{Channels, Error, FromArg, GvlCell, Held, Receiver, Result};
+use crate::ruby::{background, functions, handle_interrupts, make, methods, ruby};
+pub use disposal::dispose_delayed;
 
 /// DXRuby's limit for `Image.new`. Loaded images may be larger.
 const MAX_NEW_SIDE: u32 = 8192;
+/// A loop that needs the GVL lets other threads in after this many items.
+const ITEMS_BETWEEN_INTERRUPTS: usize = 1 << 12;
 
 #[derive(Default, TypedData)]
 #[magnus(class = "DXRuby::Image", free_immediately, size, wb_protected)]
 pub struct Image {
     /// `None` once disposed, and before `initialize`.
-    pub source: GvlCell<Option<Source>>,
+    pixels: GvlCell<Option<Pixels>>,
 }
 
 impl DataTypeFunctions for Image {
     fn size(&self) -> usize {
-        let pixels = self.source.measure(|source| source.as_ref().map_or(0, |source| source.size().area()));
-        size_of::<Self>() + pixels * size_of::<Color>()
+        let area = self.pixels.measure(|pixels| pixels.as_ref().map_or(0, |pixels| pixels.size().area()));
+        size_of::<Self>() + area * size_of::<Color>()
     }
 }
 
@@ -39,58 +42,90 @@ impl Receiver for Image {
 }
 
 impl Image {
+    /// A new Ruby Image. No borrow may be held.
     pub fn wrap(pixels: Bitmap) -> Result<Value> {
-        let source = graphics().create_image(pixels);
-        admit(Self::wrap_source(source)?, 0)
+        count_new(Self::wrap_uncounted(Pixels::new(pixels))?, 0)
     }
 
-    fn wrap_source(source: Source) -> Result<Value> {
-        Ok(make::object(Self { source: GvlCell::new(Some(source)) })?.value())
+    /// An Array of new Ruby Images. No borrow may be held.
+    pub fn wrap_all(images: Vec<Pixels>) -> Result<RArray> {
+        let wrap = |(index, pixels): (usize, Pixels)| {
+            if index % ITEMS_BETWEEN_INTERRUPTS == 0 {
+                handle_interrupts()?;
+            }
+            Self::wrap_uncounted(pixels)
+        };
+        count_new(make::array_of_made(images.into_iter().enumerate().map(wrap))?, 0)
+    }
+
+    fn wrap_uncounted(pixels: Pixels) -> Result<Value> {
+        Ok(make::object(Self { pixels: GvlCell::new(Some(pixels)) })?.value())
     }
 
     #[inline(always)]
-    pub fn source(&self) -> Result<Ref<'_, Source>> {
-        Ref::filter_map(self.source.borrow(), Option::as_ref).map_err(|_| Error::disposed("Image"))
+    pub fn pixels(&self) -> Result<Ref<'_, Pixels>> {
+        Ref::filter_map(self.pixels.borrow(), Option::as_ref).map_err(|_| Error::disposed("Image"))
+    }
+
+    #[inline(always)]
+    fn pixels_mut(&self) -> Result<RefMut<'_, Pixels>> {
+        RefMut::filter_map(self.pixels.borrow_mut(), Option::as_mut).map_err(|_| Error::disposed("Image"))
+    }
+
+    /// `None` if it is disposed.
+    #[inline(always)]
+    pub fn key(&self) -> Option<SourceKey> {
+        Some(self.pixels.try_borrow().ok()?.as_ref()?.key())
     }
 
     #[inline(always)]
     pub fn size(&self) -> Result<Size> {
-        Ok(self.source()?.size())
+        Ok(self.pixels()?.size())
     }
 
-    #[inline(always)]
-    pub fn read<R>(&self, read: impl FnOnce(View) -> R) -> Result<R> {
-        Ok(read(graphics().pixels(&*self.source()?)))
+    /// Its present pixels, which any thread may read while the Image changes.
+    pub fn snapshot(&self) -> Result<Snapshot> {
+        Ok(self.pixels()?.snapshot())
     }
 
-    pub fn edit<R>(&self, edit: impl FnOnce(&mut ViewMut) -> R) -> Result<R> {
-        let source = self.source()?;
-        Ok(edit(&mut graphics().pixels_mut(&source, source.size().into())))
-    }
-
-    fn start_with(call: Call, pixels: Bitmap) -> Result<Value> {
-        let source = graphics().create_image(pixels);
-        call.receiver::<Self>()?.source.replace(Some(source));
-        admit(call.this, 0)
+    /// A copy of `part` after `change`, which takes `work_per_pixel`. Other threads may run meanwhile.
+    fn changed_copy(
+        &self,
+        part: Rect,
+        work_per_pixel: u64,
+        change: impl FnOnce(ViewMut) + Send + 'static,
+    ) -> Result<Bitmap> {
+        let snapshot = self.snapshot()?;
+        let work = Work::of_new_pixels(part.size) + Work::of_pixels(part.size) * work_per_pixel;
+        let copy = move |_: &_| {
+            let mut copy = snapshot.view().part(part).to_bitmap()?;
+            change(copy.view_mut());
+            graphics::Result::Ok(copy)
+        };
+        Ok(background::run(work, copy)??)
     }
 
     fn copy(&self) -> Result<Bitmap> {
-        Ok(self.read(|image| image.to_bitmap())??)
+        self.changed_copy(self.size()?.into(), 0, |_| {})
     }
 }
 
-fn initialize(call: Call) -> Result<Value> {
-    let [width, height] = call.pair::<i32>(0, ["width", "height"])?;
-    let color = call.get_or(2, "color", Color::CLEAR)?;
-    Image::start_with(call, Bitmap::new(Size::within(MAX_NEW_SIDE, width.into(), height.into())?, color)?)
+fn start_with(this: &Held<Image>, pixels: Bitmap) -> Result<Value> {
+    this.pixels.replace(Some(Pixels::new(pixels)));
+    count_new(this.value(), 0)
 }
 
-fn initialize_copy(call: Call) -> Result<Value> {
-    Image::start_with(call, Image::of(call.args[0], "the original")?.copy()?)
+fn initialize(this: Held<Image>, width: i32, height: i32, color: Option<Color>) -> Result<Value> {
+    let size = Size::within(MAX_NEW_SIDE, width.into(), height.into())?;
+    let fill = move |_: &_| Bitmap::new(size, color.unwrap_or(Color::CLEAR));
+    start_with(&this, background::run(Work::of_new_pixels(size), fill)??)
 }
 
-fn create_from_array(call: Call) -> Result<Value> {
-    let ([width, height], data) = (call.pair::<i32>(0, ["width", "height"])?, call.get::<Array>(2, "data")?);
+fn initialize_copy(this: Held<Image>, original: Held<Image>) -> Result<Value> {
+    start_with(&this, original.copy()?)
+}
+
+fn create_from_array(width: i32, height: i32, data: Array) -> Result<Value> {
     let size = Size::checked(width, height)?;
     if data.len() < size.area() * 4 {
         let message = format!("data for {size} pixels needs {} numbers, not {}", size.area() * 4, data.len());
@@ -98,6 +133,9 @@ fn create_from_array(call: Call) -> Result<Value> {
     }
     let mut bitmap = Bitmap::new(size, Color::CLEAR)?;
     for (index, pixel) in bitmap.pixels_mut().iter_mut().enumerate() {
+        if index % ITEMS_BETWEEN_INTERRUPTS == 0 {
+            handle_interrupts()?;
+        }
         for channel in 0..4 {
             *pixel = *pixel << 8 | u32::from(u8::from_arg(data.at(index * 4 + channel), "each value of data")?);
         }
@@ -105,41 +143,21 @@ fn create_from_array(call: Call) -> Result<Value> {
     Image::wrap(bitmap)
 }
 
-fn dispose(call: Call) -> Result<Value> {
-    call.receiver::<Image>()?.source.take().ok_or_else(|| Error::disposed("Image"))?;
-    graphics().release_dropped();
-    Ok(call.this)
-}
-
-static DELAYED: Lazy<RArray> = Lazy::new(|_| make::empty_array().ok().expect("made on loading"));
-
-fn delayed_dispose(call: Call) -> Result<Value> {
-    call.receiver::<Image>()?.size()?;
-    ruby().get_inner(&DELAYED).push(call.this)?;
-    Ok(call.this)
-}
-
-/// Ends the frame for the images that were given `delayed_dispose`.
-pub fn dispose_delayed() -> Result<()> {
-    let delayed = ruby().get_inner(&DELAYED);
-    for image in Array::from(delayed).iter() {
-        Image::of(image, "a delayed image")?.source.take();
-    }
-    Ok(delayed.clear()?)
-}
-
-/// The optional x, y, width and height that `slice` and `load` take.
+/// The optional x, y, width and height that `slice` and `load` take. Without x, the rest are ignored.
+#[derive(Clone, Copy)]
 struct Crop(Option<([i32; 2], [Option<i32>; 2])>);
 
 impl Crop {
-    fn from_args(call: Call, first: usize) -> Result<Self> {
-        let Some(x) = call.get(first, "x")? else { return Ok(Self(None)) };
-        Ok(Self(Some(([x, call.get_or(first + 1, "y", 0)?], call.pair(first + 2, ["width", "height"])?))))
+    fn new(x: Option<i32>, y: Option<i32>, width: Option<i32>, height: Option<i32>) -> Self {
+        Self(x.map(|x| ([x, y.unwrap_or(0)], [width, height])))
     }
 
-    fn apply(&self, image: View) -> graphics::Result<Bitmap> {
-        let Some((origin, extent)) = self.0 else { return image.to_bitmap() };
-        image.part(Rect::inside(with_rest(origin, extent, image.size), image.size)?).to_bitmap()
+    fn rect_in(self, image: Size) -> graphics::Result<Rect> {
+        self.0.map_or(Ok(image.into()), |(origin, extent)| Rect::inside(with_rest(origin, extent, image), image))
+    }
+
+    fn apply(self, image: View) -> graphics::Result<Bitmap> {
+        image.part(self.rect_in(image.size)?).to_bitmap()
     }
 }
 
@@ -149,55 +167,45 @@ fn with_rest(origin: [i32; 2], [width, height]: [Option<i32>; 2], image: Size) -
     [x, y, width.map_or(i64::from(image.width) - x, i64::from), height.map_or(i64::from(image.height) - y, i64::from)]
 }
 
-fn slice(call: Call) -> Result<Value> {
-    let crop = Crop::from_args(call, 0)?;
-    Image::wrap(call.receiver::<Image>()?.read(|image| crop.apply(image))??)
+fn slice(this: Held<Image>, x: Option<i32>, y: Option<i32>, width: Option<i32>, height: Option<i32>) -> Result<Value> {
+    let part = Crop::new(x, y, width, height).rect_in(this.size()?)?;
+    Image::wrap(this.changed_copy(part, 0, |_| {})?)
 }
 
-/// Cuts `sheet` by the counts and the sharing flag from argument `first` on.
-fn tiles(call: Call, first: usize, sheet: impl FnOnce() -> Result<Bitmap>) -> Result<RArray> {
-    let [columns, rows] = call.pair(first, ["the number of columns", "the number of rows"])?;
-    let (shared, sheet) = (call.get_or(first + 2, "share", true)?, sheet()?);
-    let sources = graphics().create_tiles(sheet, columns, rows, shared)?;
-    let images = make::array_of_made(sources.into_iter().map(Image::wrap_source))?;
-    admit(images, 0)
+fn tiles(sheet: Bitmap, columns: i32, rows: i32, share: Option<bool>) -> Result<RArray> {
+    let is_shared = share.unwrap_or(true);
+    let work = if is_shared { Work::NONE } else { Work::of_new_pixels(sheet.size()) };
+    Image::wrap_all(background::run(work, move |_| Pixels::tiles(sheet, columns, rows, is_shared))??)
 }
 
-fn changed_copy(call: Call, change: impl FnOnce(&mut ViewMut)) -> Result<Value> {
-    let mut copy = call.receiver::<Image>()?.copy()?;
-    change(&mut copy.view_mut());
-    Image::wrap(copy)
+fn slice_tiles(this: Held<Image>, columns: i32, rows: i32, share: Option<bool>) -> Result<RArray> {
+    tiles(this.copy()?, columns, rows, share)
 }
 
-fn flush(call: Call) -> Result<Value> {
-    let Channels { color, has_alpha } = call.get(0, "color")?;
-    changed_copy(call, |image| image.flush(color, !has_alpha))
+fn flush(this: Held<Image>, Channels { color, has_alpha }: Channels) -> Result<Value> {
+    Image::wrap(this.changed_copy(this.size()?.into(), 1, move |mut copy| copy.flush(color, !has_alpha))?)
 }
 
-fn change_hls(call: Call) -> Result<Value> {
-    let (hue, luminance, saturation) =
-        (call.get(0, "hue")?, call.get_or(1, "luminance", 0)?, call.get_or(2, "saturation", 0)?);
-    changed_copy(call, |image| image.change_hls(hue, luminance, saturation))
+fn change_hls(this: Held<Image>, hue: i32, luminance: Option<i32>, saturation: Option<i32>) -> Result<Value> {
+    let change = move |mut copy: ViewMut| copy.change_hls(hue, luminance.unwrap_or(0), saturation.unwrap_or(0));
+    Image::wrap(this.changed_copy(this.size()?.into(), 12, change)?)
 }
 
 pub fn init(ruby: &Ruby, dxruby: RModule) -> Result<()> {
     let class = dxruby.define_class("Image", ruby.class_object())?;
     class.define_alloc_func::<Image>();
-    Lazy::force(&DELAYED, ruby);
-    methods!(class.singleton_class()?, "create_from_array" 3..=3 => create_from_array)?;
+    functions!(class.singleton_class()?, "create_from_array"(width, height, data) => create_from_array)?;
     methods!(class,
-        "initialize" 2..=3 => initialize,
-        "initialize_copy" 1..=1 => initialize_copy,
-        "dispose" 0..=0 => dispose,
-        "delayed_dispose" 0..=0 => delayed_dispose,
-        "disposed?" 0..=0 => |call| Ok(call.receiver::<Image>()?.source.borrow().is_none()),
-        "width" 0..=0 => |call| Ok(call.receiver::<Image>()?.size()?.width),
-        "height" 0..=0 => |call| Ok(call.receiver::<Image>()?.size()?.height),
-        "slice" 0..=4 => slice,
-        "slice_tiles" 2..=3 => |call| tiles(call, 0, || call.receiver::<Image>()?.copy()),
-        "flush" 1..=1 => flush,
-        "change_hls" 1..=3 => change_hls,
+        "initialize"(width, height, [color]) => initialize,
+        "initialize_copy"(original) => initialize_copy,
+        "width"() => |this: Held<Image>| Ok(this.size()?.width),
+        "height"() => |this: Held<Image>| Ok(this.size()?.height),
+        "slice"([x, y, width, height]) => slice,
+        "slice_tiles"(columns, rows, [share]) => slice_tiles,
+        "flush"(color) => flush,
+        "change_hls"(hue, [luminance, saturation]) => change_hls,
     )?;
+    disposal::init(class)?;
     editing::init(class)?;
     lettering::init(class)?;
     files::init(class)?;

@@ -1,99 +1,115 @@
 //! `draw_many`: one picture at many places.
 
-use glam::Vec2;
-use graphics::draw::{Blend, Paint, Queue};
-use magnus::{RString, Value};
+use graphics::canvas::{Canvas, Look, Many};
+use graphics::{Color, Coloring, Paint};
+use magnus::{RHash, RString, Value};
 use memory::{Arena, ArenaVec};
 
-use super::drawing::truncated;
-use super::{Picture, Placement, RenderTarget};
+use super::{Destination, ImageOrTarget};
 use crate::ruby::files::with_bytes;
-use crate::ruby::raw::Array;
-use crate::ruby::{Call, Error, FromArg, Key, Options, Result, ruby};
+use crate::ruby::raw::{self, Array};
+use crate::ruby::{CssColor, Error, FilterNumber, FromArg, Key, Options, Result};
 
-#[cold]
-fn bad_length(message: std::fmt::Arguments) -> Error {
-    Error::new(ruby().exception_arg_error(), message)
+/// Room for `count` items, unless that is more than any update takes.
+fn list_with_room<T>(arena: &Arena, count: usize) -> Result<ArenaVec<'_, T>> {
+    graphics::Error::unless_within("the length of a list", count as i64, 0, 2 * Canvas::<Value>::MAX_DRAWS as i64)?;
+    let mut list = ArenaVec::new_in(arena);
+    list.try_reserve_exact(count).map_err(|_| graphics::Error::NoRoom("the list"))?;
+    Ok(list)
+}
+
+fn converted<'a, T: FromArg>(arena: &'a Arena, array: Array, name: &str) -> Result<&'a [T]> {
+    let mut items = list_with_room(arena, array.len())?;
+    for value in array.iter().take(array.len()) {
+        items.push(T::from_arg(value, name)?);
+    }
+    Ok(items.into_bump_slice())
 }
 
 /// From a flat Array, or a String from `pack("f*")`.
 fn numbers<'a>(arena: &'a Arena, list: Value, name: &str) -> Result<&'a [f32]> {
-    let allowed = |count: usize| {
-        graphics::Error::unless_within("the length of a list", count as i64, 0, 2 * Queue::MAX_DRAWS as i64)
-    };
     if let Some(array) = Array::new(list) {
-        let mut numbers = ArenaVec::with_capacity_in(allowed(array.len())? as usize, arena);
-        for value in array.iter().take(array.len()) {
-            numbers.push(f32::from_arg(value, name)?);
-        }
-        return Ok(numbers.into_bump_slice());
+        return converted(arena, array, name);
     }
     let packed =
         RString::from_value(list).ok_or_else(|| Error::wrong_type(name, "an Array or a packed String", list))?;
     if !packed.len().is_multiple_of(size_of::<f32>()) {
-        return Err(bad_length(format_args!("{name} must come from pack(\"f*\"), but has {} bytes", packed.len())));
+        return Err(Error::argument(format_args!(
+            "{name} must come from pack(\"f*\"), but has {} bytes",
+            packed.len()
+        )));
     }
-    allowed(packed.len() / size_of::<f32>())?;
-    Ok(with_bytes(packed, |bytes| {
-        arena.alloc_slice_fill_iter(bytes.as_chunks().0.iter().map(|&bytes| f32::from_ne_bytes(bytes)))
-    }))
+    let mut numbers = list_with_room::<f32>(arena, packed.len() / size_of::<f32>())?;
+    numbers.resize(packed.len() / size_of::<f32>(), 0.0);
+    with_bytes(packed, |bytes| bytemuck::cast_slice_mut(&mut numbers).copy_from_slice(bytes));
+    Ok(numbers.into_bump_slice())
 }
 
-/// An option's numbers: one for all sprites, or one for each.
-struct Column<'a>(&'a [f32]);
-
-impl<'a> Column<'a> {
-    fn read(arena: &'a Arena, value: Value, name: &str, count: usize) -> Result<Option<Self>> {
-        if Array::new(value).is_none() && RString::from_value(value).is_none() {
-            return Ok(Option::<f32>::from_arg(value, name)?.map(|one| Self(arena.alloc([one]))));
-        }
-        let list = numbers(arena, value, name)?;
-        if list.len() != count {
-            return Err(bad_length(format_args!("{name} has {} numbers for {count} positions", list.len())));
-        }
-        Ok(Some(Self(list)))
+fn one_for_each<'a, T>(list: &'a [T], key: Key, items: &str, count: usize) -> Result<&'a [T]> {
+    if list.len() == count {
+        return Ok(list);
     }
-
-    fn at(&self, index: usize) -> f32 {
-        self.0[index.min(self.0.len() - 1)]
-    }
+    Err(Error::argument(format_args!("{} has {} {items} for {count} positions", key.name(), list.len())))
 }
 
-pub fn draw_many(call: Call) -> Result<Value> {
-    let target = RenderTarget::called(call);
-    // z may be left out before the options.
-    let has_z =
-        call.args.len() == 4 || call.args.get(2).is_some_and(|&third| magnus::RHash::from_value(third).is_none());
-    let z = if has_z { call.get_or(2, "z", 0.0)? } else { 0.0 };
-    let options: Options = call.get(2 + usize::from(has_z), "options")?;
-    let blend: Blend = options.get(Key::Blend)?.unwrap_or_default();
+/// An option's numbers: one for all sprites, or one for each of `count`.
+fn column<'a>(arena: &'a Arena, options: &Options, key: Key, default: f32, count: usize) -> Result<&'a [f32]> {
+    let value = options.value(key);
+    if Array::new(value).is_none() && RString::from_value(value).is_none() {
+        return Ok(arena.alloc([options.get(key)?.unwrap_or(default)]));
+    }
+    one_for_each(numbers(arena, value, key.name())?, key, "numbers", count)
+}
+
+/// `tint` and `alpha` together: one colour for all sprites, or one for each of `count`.
+fn tints<'a>(arena: &'a Arena, options: &Options, count: usize) -> Result<&'a [Color]> {
+    let is_one_color = |list: &Array| raw::immediate_number(list.at(0)).is_some();
+    let colors = match Array::new(options.value(Key::Tint)).filter(|list| !is_one_color(list)) {
+        Some(list) => one_for_each(converted(arena, list, "each tint")?, Key::Tint, "colours", count)?,
+        None => arena.alloc([options.get(Key::Tint)?.unwrap_or(CssColor(Color::WHITE))]),
+    };
+    let alphas = column(arena, options, Key::Alpha, 255.0, count)?;
+    let length = colors.len().max(alphas.len()).min(count);
+    let mut tints = list_with_room(arena, length)?;
+    let pairs = colors.iter().cycle().zip(alphas.iter().cycle()).take(length);
+    tints.extend(
+        pairs.map(|(color, &alpha)| Paint::new(alpha as u8, <_>::default()).colored(color.0, Coloring::Tint).color),
+    );
+    Ok(tints.into_bump_slice())
+}
+
+/// z may be left out before the keywords, or be one of them.
+pub fn draw_many(
+    this: Destination,
+    image: ImageOrTarget,
+    positions: Value,
+    z: Value,
+    keywords: Option<RHash>,
+) -> Result<Value> {
+    use Key::{Alpha, Angle, Blend, Filter, Flash, Scale, Tint, Z};
+    let keywords_for_z = RHash::from_value(z).filter(|_| keywords.is_none());
+    let mut given = Options::new();
+    let options =
+        given.read_only(keywords.or(keywords_for_z), &[Angle, Scale, Alpha, Tint, Flash, Filter, Blend, Z])?;
+    let z = if keywords_for_z.is_some() { None } else { Option::<f32>::from_arg(z, "z")? };
+    let look = Look {
+        flash: options.get::<CssColor>(Flash)?.map_or(Color::CLEAR, |flash| flash.0),
+        filter: options.get::<FilterNumber>(Filter)?.map(Into::into),
+        ..Look::new(Paint::new(255, options.get(Blend)?.unwrap_or_default()), options.get(Z)?.or(z).unwrap_or(0.0))
+    };
+    image.updated()?;
     memory::with_arena(|arena| {
-        let (positions, []) = numbers(arena, call.args[1], "positions")?.as_chunks::<2>() else {
-            return Err(bad_length(format_args!("positions must hold an x and a y for each sprite")));
+        let (positions, []) = numbers(arena, positions, "positions")?.as_chunks::<2>() else {
+            return Err(Error::argument("positions must hold an x and a y for each sprite"));
         };
-        let column = |key, name| Column::read(arena, options.value(key), name, positions.len());
-        let (angles, scales, alphas) =
-            (column(Key::Angle, "angle")?, column(Key::Scale, "scale")?, column(Key::Alpha, "alpha")?);
-        // As in every draw, the low eight bits of an alpha count.
-        let paint = |index| Paint::new(alphas.as_ref().map_or(255, |alphas| alphas.at(index) as i32 as u8), blend);
-        let picture: Picture = call.get(0, "image")?;
-        let (centre, origin) = (picture.size()?.as_vec2() / 2.0, target.origin());
-        let mut sprites = positions.iter().map(|&position| Vec2::from(position)).enumerate();
-        target.reserve(picture, |pending, source| {
-            pending.queue.make_room(positions.len())?;
-            if angles.is_none() && scales.is_none() {
-                let draws = sprites.map(|(index, position)| (target.less_origin(truncated(position)), paint(index)));
-                pending.queue.images(source, blend, z, draws);
-                return Ok(());
-            }
-            sprites.try_for_each(|(index, position)| {
-                let degrees = angles.as_ref().map_or(0.0, |angles| angles.at(index));
-                let scale = Vec2::splat(scales.as_ref().map_or(1.0, |scales| scales.at(index)));
-                let placement = Placement { degrees, scale, paint: paint(index), z, ..Placement::PLAIN };
-                let transform = placement.transform(centre);
-                pending.place(placement.corner(position - origin, &transform), source, transform, &placement)
-            })
-        })
-    })?;
-    Ok(call.this)
+        let many = Many {
+            positions,
+            degrees: column(arena, options, Angle, 0.0, positions.len())?,
+            scales: column(arena, options, Scale, 1.0, positions.len())?,
+            tints: tints(arena, options, positions.len())?,
+        };
+        let image = image.drawable()?;
+        this.canvas()?.draw_many(image, many, &look)?;
+        Ok(this.value())
+    })
 }

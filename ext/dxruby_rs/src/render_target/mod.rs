@@ -1,72 +1,70 @@
 //! `DXRuby::RenderTarget`: its attributes and life cycle.
+//!
+//! The files here only convert arguments. What a draw means is decided by `graphics::canvas`.
 
+mod arguments;
 mod bulk;
 mod drawing;
-mod pending;
 mod regeneration;
-mod screen;
+mod scopes;
+pub mod screen;
 mod text;
 mod tile_map;
 mod updating;
 
-use std::cell::{Cell, Ref, RefMut};
+use std::cell::{Cell, RefMut};
 
-use graphics::draw::{Filter, Filters};
-use graphics::{Color, Size, Source};
-use magnus::value::Opaque;
-use magnus::{Class, DataTypeFunctions, Module, RArray, RClass, RModule, Ruby, TypedData, Value, gc};
+use graphics::canvas::Canvas;
+use graphics::{Color, Size, Target};
+use magnus::{Class, DataTypeFunctions, Module, RClass, RModule, Ruby, TypedData, Value, gc};
 
-use crate::accounting::admit;
-use crate::constants::{TEXF_LINEAR, TEXF_POINT};
-use crate::engine::{graphics, surviving_loss};
-use crate::ruby::{Call, Error, FromArg, GvlCell, Receiver, Result, make, methods, ruby};
-pub use drawing::{Picture, Placement};
-use pending::Pending;
-pub use regeneration::regenerate_all;
+use crate::accounting::count_new;
+use crate::constants::TEXF_LINEAR;
+use crate::engine;
+use crate::ruby::{Error, FilterNumber, GvlCell, Held, Receiver, Result, methods};
+use arguments::Destination;
+pub use arguments::{Appearance, ImageOrTarget};
+use regeneration::Regeneration;
+pub use regeneration::repaint_after_loss;
 
 /// Not write-barrier protected, so that `draw` needs no barrier.
 #[derive(Default, TypedData)]
 #[magnus(class = "DXRuby::RenderTarget", free_immediately, size, mark)]
 pub struct RenderTarget {
     /// `None` once disposed, and before `initialize`.
-    source: GvlCell<Option<Source>>,
-    pending: GvlCell<Pending>,
-    settings: Cell<Settings>,
-    /// Whether it has been updated or cleared since it got its size.
-    has_picture: Cell<bool>,
-    regenerate_proc: Cell<Option<Opaque<Value>>>,
+    target: GvlCell<Option<Target<Value>>>,
+    /// What a draw of it needs to know. It is apart from `target`, which is borrowed while it is drawn on itself.
+    identity: Cell<Option<(graphics::SourceKey, Size)>>,
+    attributes: Cell<Attributes>,
+    regeneration: GvlCell<Regeneration>,
 }
 
+/// Those that the canvas does not keep.
 #[derive(Clone, Copy)]
-struct Settings {
-    origin: [i32; 2],
-    bgcolor: Color,
-    /// The min and mag filter, as given, to be read back.
-    filters: [i32; 2],
+struct Attributes {
+    /// As they were given, to be read back.
+    min_filter: i32,
+    mag_filter: i32,
+    auto_clear: bool,
 }
 
-impl Default for Settings {
+impl Default for Attributes {
     fn default() -> Self {
-        Self { origin: [0, 0], bgcolor: Color::CLEAR, filters: [TEXF_LINEAR; 2] }
-    }
-}
-
-impl Settings {
-    fn filters(self) -> Filters {
-        let [min, mag] = self.filters.map(|filter| if filter > TEXF_POINT { Filter::Linear } else { Filter::Point });
-        Filters { min, mag }
+        Self { min_filter: TEXF_LINEAR, mag_filter: TEXF_LINEAR, auto_clear: true }
     }
 }
 
 impl DataTypeFunctions for RenderTarget {
+    /// Marking also pins them, so compaction leaves the canvas's copies valid.
     fn mark(&self, marker: &gc::Marker) {
-        self.pending.for_marking(marker).mark(marker);
-        self.regenerate_proc.get().into_iter().for_each(|callable| marker.mark(callable));
+        let waiting = self.target.for_marking(marker).iter().flat_map(|target| target.canvas.host_values());
+        waiting.chain(self.regeneration.for_marking(marker).values()).for_each(|value| marker.mark(value));
     }
 
     fn size(&self) -> usize {
-        let pixels = self.source.measure(|source| source.as_ref().map_or(0, |source| source.size().area()));
-        size_of::<Self>() + pixels * size_of::<Color>() + self.pending.measure(|pending| pending.queue.bytes())
+        let bytes_of =
+            |target: &Target<Value>| target.canvas.size().area() * size_of::<Color>() + target.canvas.bytes();
+        size_of::<Self>() + self.target.measure(|target| target.as_ref().map_or(0, bytes_of))
     }
 }
 
@@ -75,123 +73,127 @@ impl Receiver for RenderTarget {
 }
 
 impl RenderTarget {
-    /// The target that a method was called on. `Window`, which shares these methods, stands for the screen.
     #[inline(always)]
-    fn called(call: Call<'_>) -> &Self {
-        call.receiver_if_any().unwrap_or_else(|| Self::screen())
-    }
-
-    #[inline(always)]
-    pub fn source(&self) -> Result<Ref<'_, Source>> {
-        Ref::filter_map(self.source.borrow(), Option::as_ref).map_err(|_| Error::disposed("RenderTarget"))
+    fn target(&self) -> Result<RefMut<'_, Target<Value>>> {
+        RefMut::filter_map(self.target.borrow_mut(), Option::as_mut).map_err(|_| Error::disposed("RenderTarget"))
     }
 
     #[inline(always)]
-    fn size(&self) -> Result<Size> {
-        Ok(self.source()?.size())
+    pub fn canvas(&self) -> Result<RefMut<'_, Canvas<Value>>> {
+        Ok(RefMut::map(self.target()?, |target| &mut target.canvas))
     }
 
-    /// The way to the queue for anything that a disposed target must refuse.
     #[inline(always)]
-    pub fn pending(&self) -> Result<RefMut<'_, Pending>> {
-        self.source()?;
-        Ok(self.pending.borrow_mut())
+    fn identity(&self) -> Result<(graphics::SourceKey, Size)> {
+        self.identity.get().ok_or_else(|| Error::disposed("RenderTarget"))
     }
 
-    fn settings(&self) -> Result<Settings> {
-        self.source().map(|_| self.settings.get())
+    #[inline(always)]
+    pub fn size(&self) -> Result<Size> {
+        Ok(self.identity()?.1)
     }
 
-    fn start_afresh(&self) {
-        self.pending.borrow_mut().clear();
-        self.has_picture.set(false);
+    /// Every change of the target, or of its size, comes through here.
+    fn change<R>(&self, change: impl FnOnce(&mut Option<Target<Value>>) -> R) -> R {
+        let mut target = self.target.borrow_mut();
+        let outcome = change(&mut target);
+        self.identity.set(target.as_ref().map(|target| (target.key(), target.canvas.size())));
+        outcome
+    }
+
+    fn attributes(&self) -> Result<Attributes> {
+        self.identity().map(|_| self.attributes.get())
+    }
+
+    fn set_attributes(&self, attributes: Attributes) -> Result<()> {
+        let filters = &mut self.canvas()?.settings.filters;
+        filters.min = FilterNumber(attributes.min_filter).into();
+        filters.mag = FilterNumber(attributes.mag_filter).into();
+        self.attributes.set(attributes);
+        Ok(())
     }
 }
 
-fn size_argument(call: Call) -> Result<Size> {
-    let [width, height] = call.pair::<i32>(0, ["width", "height"])?;
-    Ok(Size::checked(width, height)?)
+fn initialize(this: Held<RenderTarget>, width: i32, height: i32, bgcolor: Option<Color>) -> Result<Value> {
+    let target = Target::new(Size::checked(width, height)?, bgcolor.unwrap_or(Color::CLEAR));
+    this.change(|own| *own = Some(target));
+    this.attributes.take();
+    count_new(this.value(), 0)
 }
 
-fn initialize(call: Call) -> Result<Value> {
-    let (target, size, bgcolor) =
-        (RenderTarget::called(call), size_argument(call)?, call.get_or(2, "bgcolor", Color::CLEAR)?);
-    target.source.replace(Some(graphics().create_target(size, bgcolor)));
-    target.settings.set(Settings { bgcolor, ..Settings::default() });
-    target.start_afresh();
-    admit(call.this, 0)
+fn initialize_copy(this: Held<RenderTarget>, original: Held<RenderTarget>) -> Result<Value> {
+    original.catch_up()?;
+    let copy = original.target()?.try_clone()?;
+    this.change(|own| *own = Some(copy));
+    this.attributes.set(original.attributes.get());
+    regeneration::assign(&this, original.regenerate_proc())?;
+    count_new(this.value(), 0)
 }
 
-fn initialize_copy(call: Call) -> Result<Value> {
-    let (copy, original) = (RenderTarget::called(call), RenderTarget::of(call.args[0], "the original")?);
-    let source = surviving_loss(|| Ok(graphics().copy_target(&*original.source()?)))?;
-    let pending = original.pending.borrow().clone();
-    copy.source.replace(Some(source));
-    copy.pending.replace(pending);
-    copy.settings.set(original.settings.get());
-    copy.has_picture.set(original.has_picture.get());
-    regeneration::assign(call.this, original.regenerate_proc.get().map(|callable| ruby().get_inner(callable)))?;
-    admit(call.this, 0)
+fn resize(this: Held<RenderTarget>, width: i32, height: i32) -> Result<Value> {
+    let size = Size::checked(width, height)?;
+    this.canvas()?.clear();
+    this.change(|target| target.as_mut().map(|target| target.resize(size)));
+    count_new(this.value(), 0)
 }
 
-fn resize(call: Call) -> Result<Value> {
-    let (target, size) = (RenderTarget::called(call), size_argument(call)?);
-    let bgcolor = target.settings()?.bgcolor;
-    if let Some(source) = target.source.borrow_mut().as_mut() {
-        graphics().resize_target(source, size, bgcolor);
-    }
-    target.start_afresh();
-    admit(call.this, 0)
-}
-
-fn dispose(call: Call) -> Result<()> {
-    let target = RenderTarget::called(call);
-    target.source.take().ok_or_else(|| Error::disposed("RenderTarget"))?;
-    target.pending.take();
-    target.regenerate_proc.take();
-    graphics().release_dropped();
+fn dispose(this: Held<RenderTarget>) -> Result<()> {
+    this.change(Option::take).ok_or_else(|| Error::disposed("RenderTarget"))?;
+    this.regeneration.take();
+    engine::release_dropped();
     Ok(())
 }
 
-fn setting<T>(call: Call, read: impl FnOnce(Settings) -> T) -> Result<T> {
-    RenderTarget::called(call).settings().map(read)
+fn bgcolor(this: Held<RenderTarget>) -> Result<(u8, u8, u8, u8)> {
+    Ok(this.canvas()?.settings.background.argb().into())
 }
 
-fn assign<T: FromArg>(call: Call, name: &str, field: impl FnOnce(&mut Settings) -> &mut T) -> Result<Value> {
-    let (target, value) = (RenderTarget::called(call), call.get(0, name)?);
-    let mut settings = target.settings()?;
-    *field(&mut settings) = value;
-    target.settings.set(settings);
-    Ok(call.args[0])
+fn set_bgcolor(this: Held<RenderTarget>, bgcolor: Color) -> Result<()> {
+    this.canvas()?.settings.background = bgcolor;
+    Ok(())
 }
 
-fn assign_filter(call: Call, index: usize) -> Result<Value> {
-    magnus::Integer::from_value(call.args[0])
-        .ok_or_else(|| Error::wrong_type("a filter", "a TEXF_ constant", call.args[0]))?;
-    assign(call, "a filter", |settings| &mut settings.filters[index])
+fn set_auto_clear(this: Destination, auto_clear: bool) -> Result<()> {
+    this.set_attributes(Attributes { auto_clear, ..this.attributes()? })
 }
 
-fn bgcolor(call: Call) -> Result<RArray> {
-    make::array(setting(call, |settings| settings.bgcolor.argb())?)
+fn set_min_filter(this: Destination, FilterNumber(min_filter): FilterNumber) -> Result<()> {
+    this.set_attributes(Attributes { min_filter, ..this.attributes()? })
 }
 
-fn on_queue(call: Call, change: impl FnOnce(&mut Pending)) -> Result<Value> {
-    change(&mut *RenderTarget::called(call).pending()?);
-    Ok(call.this)
+fn set_mag_filter(this: Destination, FilterNumber(mag_filter): FilterNumber) -> Result<()> {
+    this.set_attributes(Attributes { mag_filter, ..this.attributes()? })
+}
+
+fn set_origin(this: Destination, axis: usize, position: i32) -> Result<()> {
+    let mut canvas = this.canvas()?;
+    let mut origin = canvas.origin();
+    origin[axis] = position;
+    canvas.set_origin(origin);
+    Ok(())
+}
+
+fn on_canvas(this: Held<RenderTarget>, change: fn(&mut Canvas<Value>)) -> Result<Value> {
+    change(&mut *this.canvas()?);
+    Ok(this.value())
 }
 
 /// What `RenderTarget` and `Window` have in common.
 pub fn define_drawing(owner: RClass) -> Result<()> {
     drawing::init(owner)?;
+    scopes::init(owner)?;
     methods!(owner,
-        "ox" 0..=0 => |call| setting(call, |settings| settings.origin[0]),
-        "oy" 0..=0 => |call| setting(call, |settings| settings.origin[1]),
-        "ox=" 1..=1 => |call| assign(call, "ox", |settings| &mut settings.origin[0]),
-        "oy=" 1..=1 => |call| assign(call, "oy", |settings| &mut settings.origin[1]),
-        "min_filter" 0..=0 => |call| setting(call, |settings| settings.filters[0]),
-        "mag_filter" 0..=0 => |call| setting(call, |settings| settings.filters[1]),
-        "min_filter=" 1..=1 => |call| assign_filter(call, 0),
-        "mag_filter=" 1..=1 => |call| assign_filter(call, 1),
+        "ox"() => |this: Destination| Ok(this.canvas()?.origin()[0]),
+        "oy"() => |this: Destination| Ok(this.canvas()?.origin()[1]),
+        "ox="(ox) => |this, ox| set_origin(this, 0, ox),
+        "oy="(oy) => |this, oy| set_origin(this, 1, oy),
+        "min_filter"() => |this: Destination| Ok(this.attributes()?.min_filter),
+        "mag_filter"() => |this: Destination| Ok(this.attributes()?.mag_filter),
+        "min_filter="(min_filter) => set_min_filter,
+        "mag_filter="(mag_filter) => set_mag_filter,
+        "auto_clear"() => |this: Destination| Ok(this.attributes()?.auto_clear),
+        "auto_clear?"() => |this: Destination| Ok(this.attributes()?.auto_clear),
+        "auto_clear="(auto_clear) => set_auto_clear,
     )
 }
 
@@ -199,21 +201,20 @@ pub fn init(ruby: &Ruby, dxruby: RModule) -> Result<()> {
     let class = dxruby.define_class("RenderTarget", ruby.class_object())?;
     class.define_alloc_func::<RenderTarget>();
     methods!(class,
-        "initialize" 2..=3 => initialize,
-        "initialize_copy" 1..=1 => initialize_copy,
-        "resize" 2..=2 => resize,
-        "dispose" 0..=0 => dispose,
-        "disposed?" 0..=0 => |call| Ok(RenderTarget::called(call).source.borrow().is_none()),
-        "width" 0..=0 => |call| Ok(RenderTarget::called(call).size()?.width),
-        "height" 0..=0 => |call| Ok(RenderTarget::called(call).size()?.height),
-        "bgcolor" 0..=0 => bgcolor,
-        "bgcolor=" 1..=1 => |call| assign(call, "bgcolor", |settings| &mut settings.bgcolor),
-        "decide" 0..=0 => |call| on_queue(call, Pending::decide),
-        "discard" 0..=0 => |call| on_queue(call, Pending::discard),
+        "initialize"(width, height, [bgcolor]) => initialize,
+        "initialize_copy"(original) => initialize_copy,
+        "resize"(width, height) => resize,
+        "dispose"() => dispose,
+        "disposed?"() => |this: Held<RenderTarget>| Ok(this.identity.get().is_none()),
+        "width"() => |this: Held<RenderTarget>| Ok(this.size()?.width),
+        "height"() => |this: Held<RenderTarget>| Ok(this.size()?.height),
+        "bgcolor"() => bgcolor,
+        "bgcolor="(bgcolor) => set_bgcolor,
+        "decide"() => |this| on_canvas(this, Canvas::decide),
+        "discard"() => |this| on_canvas(this, Canvas::discard),
     )?;
     screen::init()?;
     define_drawing(class)?;
     updating::init(class)?;
-    regeneration::init(class)?;
-    Ok(())
+    regeneration::init(class)
 }

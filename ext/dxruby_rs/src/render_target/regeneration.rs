@@ -1,71 +1,147 @@
-//! `regenerate_proc`: a script's own way to restore a picture after a device loss.
+//! `regenerate_proc`: a program's own way to restore a picture after a device loss.
+//!
+//! Every other target keeps its picture through a loss. One with a proc comes back as its `bgcolor`,
+//! and the proc repaints it. All such targets are first marked as lost, and a lost one is repainted as
+//! soon as anything draws it, so each proc runs after those of the targets that it draws.
+//!
+//! A proc's error belongs to its own target: it is raised when that is next used.
 
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+
+use graphics::canvas::Canvas;
+use magnus::error::ErrorType;
 use magnus::value::{Lazy, ReprValue};
-use magnus::{RClass, Value};
+use magnus::{Exception, RClass, Value};
 
 use super::RenderTarget;
+use crate::engine;
 use crate::ruby::raw::Array;
-use crate::ruby::{Call, Error, Receiver, Result, calls, make, methods, ruby};
+use crate::ruby::{Error, Held, Receiver, Result, calls, methods, ruby};
 
 /// The targets that have been given a proc, held weakly.
 static WATCHED: Lazy<Value> = Lazy::new(|_| calls::new_weak_set().ok().expect("WeakMap is built in"));
+/// False until the first proc, so that a program with none pays nothing.
+static IS_IN_USE: AtomicBool = AtomicBool::new(false);
+static LOSSES_HANDLED: AtomicU64 = AtomicU64::new(0);
+static IS_REPAINTING: AtomicBool = AtomicBool::new(false);
 
-pub fn assign(target: Value, callable: Option<Value>) -> Result<()> {
-    if callable.is_some() {
-        calls::add_to_weak_set(ruby().get_inner(&WATCHED), target)?;
+#[derive(Default)]
+pub struct Regeneration {
+    callable: Option<Value>,
+    is_lost: bool,
+    failure: Option<Exception>,
+    /// The draws that were waiting when the proc began. They belong on top of what it paints.
+    set_aside: Vec<Canvas<Value>>,
+}
+
+impl Regeneration {
+    /// Every Ruby value that it holds.
+    pub fn values(&self) -> impl Iterator<Item = Value> {
+        let failure = self.failure.map(ReprValue::as_value);
+        self.set_aside.iter().flat_map(Canvas::host_values).chain(self.callable).chain(failure)
     }
-    RenderTarget::of(target, "the target")?.regenerate_proc.set(callable.map(Into::into));
+}
+
+pub fn assign(target: &Held<RenderTarget>, callable: Option<Value>) -> Result<()> {
+    if callable.is_some() {
+        // A loss from before this proc is not its concern.
+        IS_IN_USE.store(true, Relaxed);
+        repaint_after_loss()?;
+        calls::add_to_weak_set(ruby().get_inner(&WATCHED), target.value())?;
+    }
+    target.regeneration.borrow_mut().callable = callable;
     Ok(())
 }
 
-/// Runs every proc even if one raises, and then passes the first error on.
-pub fn regenerate_all() -> Result<()> {
-    let targets = calls::weak_set_members(ruby().get_inner(&WATCHED))?;
-    let mut outcome = Ok(());
-    for target in Array::from(targets).iter() {
-        match RenderTarget::of(target, "the target")?.regenerate() {
-            Err(Error(error)) if error.is_kind_of(ruby().exception_standard_error()) => {
-                outcome = outcome.and(Err(Error(error)))
-            }
-            result => result?,
-        }
+/// Runs the procs, if the device has been lost since they last ran.
+pub fn repaint_after_loss() -> Result<()> {
+    if !IS_IN_USE.load(Relaxed) {
+        return Ok(());
     }
-    outcome
+    let losses = engine::losses_so_far()?;
+    if LOSSES_HANDLED.load(Relaxed) == losses {
+        return Ok(());
+    }
+    let members = Array::from(calls::weak_set_members(ruby().get_inner(&WATCHED))?);
+    let targets = || members.iter().map(|member| RenderTarget::of(member, "the target"));
+    if LOSSES_HANDLED.fetch_max(losses, Relaxed) < losses {
+        targets().try_for_each(|target| target.map(|target| target.mark_as_lost()))?;
+    }
+    targets().try_for_each(|target| target?.repaint_if_lost())
 }
 
 impl RenderTarget {
-    /// The proc's draws restore the earlier picture, so those that were already waiting are set aside meanwhile.
-    fn regenerate(&self) -> Result<()> {
-        let Some(callable) = self.regenerate_proc.get() else { return Ok(()) };
-        let aside = make::object(Self::default())?;
-        self.pending.swap(&aside.pending);
-        let called = calls::call(ruby().get_inner(callable));
-        let outcome = called.and_then(|_| if self.pending.borrow().queue.is_empty() { Ok(()) } else { self.update() });
-        self.pending.swap(&aside.pending);
-        outcome
+    pub(super) fn regenerate_proc(&self) -> Option<Value> {
+        self.regeneration.borrow().callable
+    }
+
+    /// Comes before any use of its picture. It may run Ruby code.
+    #[inline]
+    pub(super) fn catch_up(&self) -> Result<()> {
+        if !IS_IN_USE.load(Relaxed) {
+            return Ok(());
+        }
+        repaint_after_loss()?;
+        self.repaint_if_lost()?;
+        // Inside another target's proc, the error would end that one too.
+        let failure = self.regeneration.borrow_mut().failure.take_if(|_| !IS_REPAINTING.load(Relaxed));
+        failure.map_or(Ok(()), |exception| Err(Error(exception.into())))
+    }
+
+    fn mark_as_lost(&self) {
+        if let (Some(_), Ok(mut target)) = (self.regenerate_proc(), self.target()) {
+            target.clear();
+            self.regeneration.borrow_mut().is_lost = true;
+        }
+    }
+
+    /// It may run Ruby code. It fails only with what is no `StandardError`, such as Ctrl-C.
+    pub fn repaint_if_lost(&self) -> Result<()> {
+        let is_lost = std::mem::take(&mut self.regeneration.borrow_mut().is_lost);
+        let Some(callable) = self.regenerate_proc().filter(|_| is_lost) else { return Ok(()) };
+        let waiting = self.canvas()?.set_aside();
+        self.regeneration.borrow_mut().set_aside.push(waiting);
+        let was_repainting = IS_REPAINTING.swap(true, Relaxed);
+        let outcome = calls::call(callable).and_then(|()| self.update_if_needed());
+        IS_REPAINTING.store(was_repainting, Relaxed);
+
+        let mut regeneration = self.regeneration.borrow_mut();
+        // The proc may have disposed it.
+        if let (Some(waiting), Ok(mut canvas)) = (regeneration.set_aside.pop(), self.canvas()) {
+            canvas.restore(waiting);
+        }
+        drop(regeneration);
+        outcome.or_else(|error| self.keep_failure(error))
+    }
+
+    fn keep_failure(&self, Error(error): Error) -> Result<()> {
+        if !error.is_kind_of(ruby().exception_standard_error()) {
+            return Err(Error(error));
+        }
+        let exception = match error.error_type() {
+            ErrorType::Exception(exception) => *exception,
+            ErrorType::Error(class, message) => calls::new_exception(*class, message)?,
+            ErrorType::Jump(_) => return Err(Error(error)),
+        };
+        self.regeneration.borrow_mut().failure = Some(exception);
+        Ok(())
     }
 }
 
-fn regenerate_proc(call: Call) -> Result<Option<Value>> {
-    let target = RenderTarget::called(call);
-    target.source()?;
-    Ok(target.regenerate_proc.get().map(|callable| ruby().get_inner(callable)))
-}
-
-fn set_regenerate_proc(call: Call) -> Result<Value> {
-    let callable = call.args[0];
-    if !callable.is_nil() && !calls::is_callable(callable)? {
+fn set_regenerate_proc(this: Held<RenderTarget>, callable: Option<Value>) -> Result<()> {
+    if let Some(callable) = callable
+        && !calls::is_callable(callable)?
+    {
         return Err(Error::wrong_type("regenerate_proc", "callable or nil", callable));
     }
-    RenderTarget::called(call).source()?;
-    assign(call.this, call.get(0, "regenerate_proc")?)?;
-    Ok(callable)
+    this.identity()?;
+    assign(&this, callable)
 }
 
 pub fn init(class: RClass) -> Result<()> {
     Lazy::force(&WATCHED, &ruby());
     methods!(class,
-        "regenerate_proc" 0..=0 => regenerate_proc,
-        "regenerate_proc=" 1..=1 => set_regenerate_proc,
+        "regenerate_proc"() => |this: Held<RenderTarget>| this.identity().map(|_| this.regenerate_proc()),
+        "regenerate_proc="(callable) => set_regenerate_proc,
     )
 }

@@ -1,91 +1,79 @@
-//! The targets behind `Window`, which no script can reach.
+//! The targets behind `Window`, which no program can reach.
+
+use std::sync::Arc;
 
 use graphics::image::Bitmap;
-use graphics::{Color, Rect, Size};
+use graphics::{Color, Filter, Picture, Rect, Size, Target};
 
 use super::RenderTarget;
-use crate::engine::{graphics, surviving_loss};
+use crate::engine;
 use crate::ruby::{GvlCell, Result, make};
 
-type Slot = GvlCell<Option<&'static RenderTarget>>;
-
-static SCREEN: Slot = GvlCell::new(None);
+static SCREEN: GvlCell<Option<&'static RenderTarget>> = GvlCell::new(None);
 /// The screen at the size that it is shown or saved at, when that is another.
-static STRETCHED: Slot = GvlCell::new(None);
+static STRETCHED: GvlCell<Option<Target<()>>> = GvlCell::new(None);
 
 const DEFAULT_SIZE: Size = Size::new(640, 480);
 
 impl RenderTarget {
-    /// What `Window` draws on.
+    /// What `Window` draws on. It joins the live targets on first use.
     #[inline(always)]
     pub fn screen() -> &'static Self {
-        Self::started(&SCREEN)
+        let screen = Self::screen_as_it_is().expect("set on loading");
+        if screen.identity.get().is_none() {
+            screen.start_as_screen();
+        }
+        screen
     }
 
     #[inline(always)]
-    pub(super) fn screen_if_made() -> Option<&'static Self> {
+    pub(super) fn screen_as_it_is() -> Option<&'static Self> {
         *SCREEN.try_borrow().ok()?
     }
 
-    /// It gets its picture on first use.
-    #[inline(always)]
-    fn started(slot: &Slot) -> &'static Self {
-        let target = slot.borrow().expect("set on loading");
-        if target.source.borrow().is_none() {
-            target.start();
-        }
-        target
-    }
-
     #[cold]
-    fn start(&self) {
-        self.source.replace(Some(graphics().create_target(DEFAULT_SIZE, Color::BLACK)));
-        self.set_bgcolor(Color::BLACK);
-        self.fit(DEFAULT_SIZE);
-    }
-
-    /// Resizes it if need be, and leaves its queue alone.
-    pub fn fit(&self, size: Size) {
-        if let Some(source) = self.source.borrow_mut().as_mut() {
-            let mut graphics = graphics();
-            if source.size() != size {
-                graphics.resize_target(source, size, self.bgcolor());
-            }
-            graphics.keep_no_copies(source);
-        }
-    }
-
-    pub fn bgcolor(&self) -> Color {
-        self.settings.get().bgcolor
-    }
-
-    pub fn set_bgcolor(&self, bgcolor: Color) {
-        self.settings.set(super::Settings { bgcolor, ..self.settings.get() });
-    }
-
-    /// The screen's last picture, over `area` of a target of `size`.
-    pub fn screen_stretched(size: Size, area: Rect) -> Result<&'static Self> {
-        let screen = Self::screen();
-        if area == size.into() && size == screen.size()? {
-            return Ok(screen);
-        }
-        let stretched = Self::started(&STRETCHED);
-        stretched.fit(size);
-        surviving_loss(|| Ok(graphics().stretch(&*screen.source()?, &*stretched.source()?, area)))?;
-        Ok(stretched)
-    }
-
-    /// The screen is opaque, whatever was drawn on it without blending.
-    pub fn screen_shot(size: Size) -> Result<Bitmap> {
-        let mut shot = Self::screen_stretched(size, size.into())?.picture()?;
-        shot.pixels_mut().iter_mut().for_each(|pixel| *pixel |= Color::BLACK.0);
-        Ok(shot)
+    fn start_as_screen(&self) {
+        self.change(|target| *target = Some(Target::screen(DEFAULT_SIZE)));
     }
 }
 
-pub fn init() -> Result<()> {
-    for slot in [&SCREEN, &STRETCHED] {
-        slot.replace(Some(make::object(RenderTarget::default())?.permanent()?));
+/// Leaves the waiting draws alone.
+pub fn resize(size: Size) {
+    RenderTarget::screen().change(|screen| {
+        screen.iter_mut().filter(|screen| screen.canvas.size() != size).for_each(|screen| screen.resize(size));
+    });
+}
+
+/// The screen's last picture, over `area` of a black one of `size`.
+/// Whole multiples keep their hard pixels; other sizes are filtered.
+pub fn stretched(size: Size, area: Rect) -> Result<Arc<Picture>> {
+    let screen = RenderTarget::screen().target()?;
+    let own = screen.canvas.size();
+    if area == size.into() && size == own {
+        return Ok(screen.picture().clone());
     }
+    let mut stretched = STRETCHED.borrow_mut();
+    stretched.take_if(|stretched| stretched.canvas.size() != size);
+    let stretched = stretched.get_or_insert_with(|| Target::new(size, Color::BLACK));
+    let is_whole = area.size.width.is_multiple_of(own.width) && area.size.height.is_multiple_of(own.height);
+    let filter = if is_whole { Filter::Point } else { Filter::Linear };
+    stretched.update_with_stretched(engine::get()?, &screen, area, filter)?;
+    Ok(stretched.picture().clone())
+}
+
+/// Call it once what `stretched` gave has been used, so that the screen's next update can reuse its memory.
+pub fn finish_stretching() {
+    STRETCHED.borrow_mut().iter_mut().for_each(Target::finish_update);
+}
+
+/// The last frame, at `size`.
+pub fn shot(size: Size) -> Result<Bitmap> {
+    let pixels = engine::plain_pixels(stretched(size, size.into())?);
+    finish_stretching();
+    pixels
+}
+
+pub fn init() -> Result<()> {
+    SCREEN.replace(Some(make::object(RenderTarget::default())?.permanent()?));
     Ok(())
 }

@@ -1,119 +1,82 @@
-//! Rendering the queue, and reading the picture back.
+//! Updating a target, and reading its picture.
+//!
+//! An update has three steps. Resolving may run any Ruby code, so it borrows the canvas only between
+//! questions. Freezing runs none, and turns the canvas into a picture that refers to nothing of
+//! Ruby's. Rendering that borrows nothing at all, and so other threads may run meanwhile.
 
-use graphics::draw::{EffectUse, Queue};
-use graphics::image::Bitmap;
-use graphics::{Reading, Update};
-use magnus::RClass;
+use graphics::canvas::{Question, Ticket};
+use magnus::{RClass, Value};
 
-use memory::{Arena, ArenaVec};
-
-use super::{RenderTarget, tile_map};
-use crate::engine::{graphics, surviving_loss};
+use super::{ImageOrTarget, RenderTarget, tile_map};
 use crate::image::Image;
-use crate::ruby::{Call, FromArg, Result, methods, raw, without_gvl};
-use crate::shader;
+use crate::ruby::{Held, Result, methods};
+use crate::{accounting, engine, shader};
 
 impl RenderTarget {
-    /// First resolves whatever can run Ruby, then renders with none. The queue is dropped even if that fails.
+    /// The waiting draws are dropped even if it fails. If it is interrupted, the picture is still
+    /// theirs, and is finished when it is next needed.
     pub fn update(&self) -> Result<()> {
-        let outcome = surviving_loss(|| {
-            memory::with_arena(|arena| {
-                let (cells, effects) = self.resolve(arena)?;
-                let keeps_picture = self.has_picture.get() && self.regenerate_proc.get().is_some();
-                self.render(&self.pending.borrow().queue, &cells, &effects, keeps_picture)
-            })
-        });
-        self.pending.borrow_mut().clear();
-        outcome
+        self.catch_up()?;
+        self.render_waiting_draws()
     }
 
+    #[inline]
     pub fn update_if_needed(&self) -> Result<()> {
-        let is_current = self.has_picture.get() && self.pending()?.queue.is_empty();
-        if is_current { Ok(()) } else { self.update() }
+        self.catch_up()?;
+        let needs_update = self.target()?.needs_update();
+        if needs_update { self.render_waiting_draws() } else { Ok(()) }
     }
 
-    pub fn picture(&self) -> Result<Bitmap> {
-        surviving_loss(|| {
-            let reading = graphics().start_read(&*self.source()?);
-            Ok(match reading {
-                Ok(Reading::Started(readback)) => {
-                    without_gvl(|| readback.wait())?;
-                    graphics().finish_read(&readback)
-                }
-                Ok(Reading::Done(pixels)) => Ok(pixels),
-                Err(error) => Err(error),
-            })
-        })
+    pub(super) fn render_waiting_draws(&self) -> Result<()> {
+        let engine = engine::get()?;
+        if let Err(error) = self.resolve() {
+            self.canvas().iter_mut().for_each(|canvas| canvas.clear());
+            return Err(error);
+        }
+        let paints_over = !self.attributes.get().auto_clear || self.regenerate_proc().is_some();
+        let unfinished = self.target()?.update(engine, paints_over, ImageOrTarget::freeze)?;
+        let Some(picture) = unfinished else { return Ok(()) };
+        let outcome = engine::render(&picture);
+        drop(picture);
+        // Another thread may have disposed it meanwhile.
+        self.target().iter_mut().for_each(|target| target.finish_update());
+        outcome?;
+        accounting::report_growth()
     }
 
-    /// The visible cells of every waiting map, and the values of every shaded draw. Converting one
-    /// can run any Ruby code, so this starts again if that has cut the queue back.
-    fn resolve<'a>(&self, arena: &'a Arena) -> Result<(ArenaVec<'a, u32>, ArenaVec<'a, EffectUse<'a>>)> {
-        let (mut cells, mut effects, mut maps, mut epoch) = (ArenaVec::new_in(arena), ArenaVec::new_in(arena), 0, 0);
+    /// Answers the canvas's questions about maps and effects.
+    fn resolve(&self) -> Result<()> {
+        let mut ticket = Ticket::default();
         loop {
-            let pending = self.pending()?;
-            if std::mem::replace(&mut epoch, pending.queue.epoch()) != epoch {
-                cells.clear();
-                effects.clear();
-                maps = 0;
-            }
-            let (map, draw) = (pending.queue.grid(maps).zip(pending.maps.get(maps).copied()), effects.len());
-            let is_shaded = pending.shader_value(draw, 0).is_some();
-            drop(pending);
-            if let Some((grid, map)) = map {
-                tile_map::read_map(
-                    FromArg::from_arg(map, "map")?,
-                    grid.visible(self.size()?),
-                    grid.tile_count,
-                    &mut cells,
-                )?;
-                maps += 1;
-            } else if is_shaded {
-                let copied = |index| self.pending.borrow().shader_value(draw, index).unwrap_or_else(raw::nil);
-                effects.push(shader::values::resolve(arena, copied, |picture| {
-                    picture.source().map(|(owner, source)| self.pending.borrow_mut().hold(owner, &source))
-                })?);
-            } else {
-                return Ok((cells, effects));
+            let question = self.canvas()?.next_question(&mut ticket)?;
+            match question {
+                Some(Question::Cells { map, range, tile_count }) => {
+                    tile_map::answer(self, ticket, map, range, tile_count)?
+                }
+                Some(Question::Effect { values }) => shader::values::answer(self, ticket, values)?,
+                None => return Ok(()),
             }
         }
     }
-
-    fn render(
-        &self,
-        queue: &Queue,
-        cells: &[u32],
-        effects: &[EffectUse],
-        keeps_picture: bool,
-    ) -> Result<graphics::Result<()>> {
-        let settings = self.settings.get();
-        let update = Update {
-            queue,
-            cells,
-            effects,
-            clear: (!keeps_picture).then_some(settings.bgcolor),
-            filters: settings.filters(),
-        };
-        Ok(graphics().update(&*self.source()?, update).inspect(|()| self.has_picture.set(true)))
-    }
 }
 
-fn to_image(call: Call) -> Result<magnus::Value> {
-    let target = RenderTarget::called(call);
-    target.update_if_needed()?;
-    Image::wrap(target.picture()?)
+fn update(this: Held<RenderTarget>) -> Result<Value> {
+    this.update()?;
+    Ok(this.value())
 }
 
-fn clear(call: Call) -> Result<magnus::Value> {
-    let target = RenderTarget::called(call);
-    surviving_loss(|| target.render(&Queue::default(), &[], &[], false))?;
-    Ok(call.this)
+fn clear(this: Held<RenderTarget>) -> Result<Value> {
+    this.catch_up()?;
+    this.target()?.clear();
+    Ok(this.value())
+}
+
+fn to_image(this: Held<RenderTarget>) -> Result<Value> {
+    this.update_if_needed()?;
+    let picture = this.target()?.picture().clone();
+    Image::wrap(engine::plain_pixels(picture)?)
 }
 
 pub fn init(class: RClass) -> Result<()> {
-    methods!(class,
-        "update" 0..=0 => |call| RenderTarget::called(call).update().map(|()| call.this),
-        "clear" 0..=0 => clear,
-        "to_image" 0..=0 => to_image,
-    )
+    methods!(class, "update"() => update, "clear"() => clear, "to_image"() => to_image)
 }

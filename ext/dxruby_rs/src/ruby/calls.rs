@@ -121,6 +121,14 @@ pub fn dup<T: ReprValue + TryConvert>(object: T) -> Result<T> {
     send(object, "dup", ())
 }
 
+pub fn new_exception(class: magnus::ExceptionClass, message: &str) -> Result<magnus::Exception> {
+    send(class, "new", (message,))
+}
+
+pub fn inspect(object: Value) -> Result<String> {
+    super::FromArg::from_arg(send(object, "inspect", ())?, "the result of inspect")
+}
+
 pub fn symbol_name(symbol: Symbol) -> Result<RString> {
     send(symbol, "name", ())
 }

@@ -1,13 +1,11 @@
 //! DXRuby's rules for arguments. Any conversion may run Ruby code, so none may happen under a borrow.
 
-use graphics::Color;
-use graphics::draw::Blend;
 use magnus::error::ErrorType;
 use magnus::rb_sys::AsRawValue;
 use magnus::{RHash, RString, Value};
 
 use super::raw::{self, Array};
-use super::{Error, Key, Result, calls, protect, ruby};
+use super::{Error, Result, calls, protect, ruby};
 
 pub trait FromArg: Sized {
     /// `name` is what an error calls the argument.
@@ -51,6 +49,34 @@ impl FromArg for i32 {
         }
         // SAFETY: Ruby's own conversion of a live value, with its exception caught.
         through_ruby(value, name, || unsafe { rb_sys::rb_num2int(value.as_raw()) } as Self)
+    }
+}
+
+/// What DXRuby takes as an int. It is checked as one, and keeps its fraction for a draw under a camera.
+#[derive(Clone, Copy)]
+pub struct Coordinate(pub f64);
+
+impl FromArg for Coordinate {
+    #[inline(always)]
+    fn from_arg(value: Value, name: &str) -> Result<Self> {
+        match raw::immediate_number(value) {
+            Some(number) if number.abs() < i32::MAX.into() => Ok(Self(number)),
+            _ => Self::from_object(value, name),
+        }
+    }
+}
+
+impl Coordinate {
+    #[cold]
+    fn from_object(value: Value, name: &str) -> Result<Self> {
+        let whole = i32::from_arg(value, name)?;
+        let has_fraction = magnus::Float::from_value(value).is_some() || magnus::RRational::from_value(value).is_some();
+        Ok(Self(if has_fraction { f64::from_arg(value, name)? } else { whole.into() }))
+    }
+
+    #[inline(always)]
+    pub fn point(x: Self, y: Self) -> glam::DVec2 {
+        glam::dvec2(x.0, y.0)
     }
 }
 
@@ -142,60 +168,5 @@ impl Text {
 impl FromArg for String {
     fn from_arg(value: Value, name: &str) -> Result<Self> {
         Ok(Text::from_arg(value, name)?.with(str::to_owned))
-    }
-}
-
-/// A colour that remembers whether it was given with alpha.
-#[derive(Clone, Copy)]
-pub struct Channels {
-    pub color: Color,
-    pub has_alpha: bool,
-}
-
-impl FromArg for Channels {
-    #[inline(always)]
-    fn from_arg(value: Value, name: &str) -> Result<Self> {
-        let array = Array::new(value).filter(|array| array.len() >= 3).ok_or_else(|| not_a_color(value, name))?;
-        let has_alpha = array.len() > 3;
-        let (mut packed, mut index) = (0xff, 0);
-        while index < 3 + usize::from(has_alpha) {
-            packed = packed << 8 | u32::from(u8::from_arg(array.at(index), "each channel of a colour")?);
-            index += 1;
-        }
-        Ok(Self { color: Color(packed), has_alpha })
-    }
-}
-
-#[cold]
-fn not_a_color(value: Value, name: &str) -> Error {
-    const EXPECTED: &str = "[red, green, blue] or [alpha, red, green, blue]";
-    match Array::new(value) {
-        Some(array) => Error::new(
-            ruby().exception_type_error(),
-            format_args!("{name} must be {EXPECTED}, not an Array of {}", array.len()),
-        ),
-        None => Error::wrong_type(name, EXPECTED, value),
-    }
-}
-
-impl FromArg for Color {
-    #[inline(always)]
-    fn from_arg(value: Value, name: &str) -> Result<Self> {
-        Channels::from_arg(value, name).map(|channels| channels.color)
-    }
-}
-
-/// Anything unknown is the ordinary blend.
-impl FromArg for Blend {
-    #[inline(always)]
-    fn from_arg(value: Value, _: &str) -> Result<Self> {
-        Ok(match Key::of(value) {
-            Some(Key::None) => Self::None,
-            Some(Key::Add) => Self::Add,
-            Some(Key::Add2) => Self::Add2,
-            Some(Key::Sub) => Self::Sub,
-            Some(Key::Sub2) => Self::Sub2,
-            _ => Self::Alpha,
-        })
     }
 }

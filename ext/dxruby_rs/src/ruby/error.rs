@@ -47,6 +47,17 @@ impl Error {
     }
 
     #[cold]
+    pub fn argument(message: impl Display) -> Self {
+        Self::new(ruby().exception_arg_error(), message)
+    }
+
+    /// Swaps a `TypeError` for `other`, and leaves any other exception or jump as it is.
+    #[cold]
+    pub fn instead_of_type_error(self, other: impl FnOnce() -> Self) -> Self {
+        if self.0.is_kind_of(ruby().exception_type_error()) { other() } else { self }
+    }
+
+    #[cold]
     pub fn disposed(what: &str) -> Self {
         Self::dxruby(format_args!("the {what} is disposed, or was never initialized"))
     }

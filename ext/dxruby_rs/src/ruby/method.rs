@@ -140,11 +140,6 @@ impl<'a> Call<'a> {
         T::from_arg(self.args.get(index).copied().unwrap_or_else(raw::nil), name)
     }
 
-    #[inline(always)]
-    pub fn get_or<T: FromArg>(self, index: usize, name: &str, default: T) -> Result<T> {
-        Ok(self.get::<Option<T>>(index, name)?.unwrap_or(default))
-    }
-
     /// Two arguments in a row.
     #[inline(always)]
     pub fn pair<T: FromArg>(self, index: usize, names: [&str; 2]) -> Result<[T; 2]> {

@@ -1,6 +1,8 @@
 //! The mechanisms that every class uses to talk to Ruby. "Rules of the binding" in `docs/architecture.md` says why.
 
+pub mod background;
 pub mod calls;
+mod colors;
 mod convert;
 mod error;
 pub mod files;
@@ -14,7 +16,8 @@ pub mod raw;
 mod rooted;
 mod stack;
 
-pub use convert::{Channels, FromArg, Text};
+pub use colors::{Channels, CssColor, FilterNumber};
+pub use convert::{Coordinate, FromArg, Text};
 pub use error::{Error, Result, protect};
 pub use gvl::{Global, GvlCell, handle_interrupts, without_gvl, without_gvl_interruptibly};
 pub use held::{Held, Receiver};

@@ -1,14 +1,15 @@
 //! Option Hashes, read in one pass.
 
 use std::ffi::c_int;
-use std::sync::atomic::{AtomicU64, Ordering};
+use std::mem::MaybeUninit;
+use std::sync::atomic::{AtomicU8, AtomicU64, Ordering};
 
 use magnus::rb_sys::{AsRawValue, FromRawValue};
 use magnus::value::ReprValue;
 use magnus::{RHash, Ruby, Value};
 use rb_sys::VALUE;
 
-use super::{FromArg, Result, make, raw};
+use super::{Error, FromArg, Result, calls, make, raw};
 
 macro_rules! keys {
     ($($variant:ident $name:literal)*) => {
@@ -19,7 +20,6 @@ macro_rules! keys {
     };
 }
 
-// The commonest come first, since they are searched in order.
 keys! {
     Z "z" Angle "angle" Alpha "alpha" ScaleX "scale_x" ScaleY "scale_y" Color "color" Blend "blend" Add "add"
     CenterX "center_x" CenterY "center_y" Scalex "scalex" Scaley "scaley" Centerx "centerx" Centery "centery"
@@ -28,9 +28,23 @@ keys! {
     Edge "edge" EdgeColor "edge_color" EdgeWidth "edge_width" EdgeLevel "edge_level"
     Shadow "shadow" ShadowColor "shadow_color" ShadowX "shadow_x" ShadowY "shadow_y" ShadowEdge "shadow_edge"
     Aa "aa" Weight "weight" Italic "italic" AutoFitting "auto_fitting" Discard "discard" Scale "scale"
+    Tint "tint" Flash "flash" Filter "filter" Multiply "multiply" Screen "screen" X "x" Y "y"
 }
 
+/// The Symbol of each key.
 static SYMBOLS: [AtomicU64; KEYS.len()] = [const { AtomicU64::new(0) }; KEYS.len()];
+/// A hash table from a Symbol to its place in `KEYS`. A collision takes the next free slot.
+static SLOTS: [AtomicU8; 1 << SLOT_BITS] = [const { AtomicU8::new(FREE) }; 1 << SLOT_BITS];
+const SLOT_BITS: u32 = 10;
+const FREE: u8 = u8::MAX;
+
+/// The slots in which `value` may be, in order.
+#[inline(always)]
+fn slots_for(value: Value) -> impl Iterator<Item = &'static AtomicU8> {
+    const GOLDEN_RATIO: u64 = 0x9e37_79b9_7f4a_7c15;
+    let first = ((value.as_raw() as usize as u64).wrapping_mul(GOLDEN_RATIO) >> (u64::BITS - SLOT_BITS)) as usize;
+    (first..).map(|slot| &SLOTS[slot % SLOTS.len()])
+}
 
 impl Key {
     #[inline]
@@ -38,75 +52,130 @@ impl Key {
         if raw::is_nil(value) {
             return None;
         }
-        SYMBOLS
-            .iter()
-            .position(|symbol| symbol.load(Ordering::Relaxed) as VALUE == value.as_raw())
-            .map(|index| KEYS[index].0)
+        let candidates = slots_for(value).map_while(|slot| KEYS.get(usize::from(slot.load(Ordering::Relaxed))));
+        candidates.map(|&(key, _)| key).find(|key| key.is(value))
     }
 
+    #[inline(always)]
     pub fn is(self, value: Value) -> bool {
         SYMBOLS[self as usize].load(Ordering::Relaxed) as VALUE == value.as_raw()
     }
 
     #[inline(always)]
-    fn name(self) -> &'static str {
+    pub fn name(self) -> &'static str {
         KEYS[self as usize].1
+    }
+
+    #[inline(always)]
+    const fn bit(self) -> u128 {
+        1 << self as u32
     }
 }
 
 /// The values under each `Key`. It lives on the stack, where the GC sees them.
-pub struct Options([Value; KEYS.len()]);
+pub struct Options {
+    /// A bit for each key that was given. Only those have a value, which saves clearing the rest.
+    given: u128,
+    values: [MaybeUninit<Value>; KEYS.len()],
+    /// One that is no `Key`.
+    stranger: Option<Value>,
+}
 
 impl Options {
+    /// An empty set of options, for `read` to fill where it stands: it is too large to move cheaply.
     #[inline(always)]
-    pub fn get<T: FromArg>(&self, key: Key) -> Result<Option<T>> {
-        FromArg::from_arg(self.0[key as usize], key.name())
+    pub fn new() -> Self {
+        Self { given: 0, values: [const { MaybeUninit::uninit() }; KEYS.len()], stranger: None }
+    }
+
+    /// Takes in a Hash, or nothing for nil.
+    #[inline(always)]
+    pub fn read(&mut self, hash: Option<RHash>) -> &Self {
+        unsafe extern "C" fn note(key: VALUE, value: VALUE, options: VALUE) -> c_int {
+            // SAFETY: Ruby passes a live pair, and the pointer that it was given below.
+            let (key, value, options) =
+                unsafe { (Value::from_raw(key), Value::from_raw(value), &mut *(options as *mut Options)) };
+            match Key::of(key) {
+                Some(key) => {
+                    options.given |= key.bit();
+                    options.values[key as usize].write(value);
+                }
+                None => options.stranger = Some(key),
+            }
+            rb_sys::st_retval::ST_CONTINUE as c_int
+        }
+        if let Some(hash) = hash {
+            // SAFETY: `note` runs no Ruby code, so the walk cannot raise.
+            unsafe { rb_sys::rb_hash_foreach(hash.as_raw(), Some(note), std::ptr::from_mut(self) as VALUE) };
+        }
+        self
+    }
+
+    /// `read` for a method that we add, which refuses any keyword but those in `known`.
+    #[inline(always)]
+    pub fn read_only(&mut self, hash: Option<RHash>, known: &[Key]) -> Result<&Self> {
+        self.read(hash);
+        let unknown = known.iter().fold(self.given, |unknown, key| unknown & !key.bit());
+        if unknown == 0 && self.stranger.is_none() { Ok(self) } else { Err(self.refusal(unknown, known)) }
+    }
+
+    #[cold]
+    fn refusal(&self, unknown: u128, known: &[Key]) -> Error {
+        let shown = match self.stranger {
+            Some(key) => calls::inspect(key),
+            None => Ok(format!(":{}", KEYS[unknown.trailing_zeros() as usize].1)),
+        };
+        let names: Vec<_> = known.iter().map(|key| key.name()).collect();
+        shown.map_or_else(
+            |error| error,
+            |key| Error::argument(format_args!("unknown keyword: {key} (known: {})", names.join(", "))),
+        )
     }
 
     #[inline(always)]
+    pub fn get<T: FromArg>(&self, key: Key) -> Result<Option<T>> {
+        FromArg::from_arg(self.value(key), key.name())
+    }
+
+    /// Nil if it was not given.
+    #[inline(always)]
     pub fn value(&self, key: Key) -> Value {
-        self.0[key as usize]
+        if self.given & key.bit() == 0 {
+            return raw::nil();
+        }
+        // SAFETY: a key's bit is set only with its value.
+        unsafe { self.values[key as usize].assume_init() }
     }
 
     /// An option with two spellings, of which the first wins.
     #[inline(always)]
     pub fn either<T: FromArg>(&self, key: Key, fallback: Key) -> Result<Option<T>> {
-        self.get(if raw::is_nil(self.0[key as usize]) { fallback } else { key })
+        self.get(if raw::is_nil(self.value(key)) { fallback } else { key })
     }
 
     #[inline(always)]
     pub fn flag(&self, key: Key) -> bool {
-        raw::is_truthy(self.0[key as usize])
+        raw::is_truthy(self.value(key))
     }
 }
 
 impl FromArg for Options {
     #[inline(always)]
     fn from_arg(value: Value, name: &str) -> Result<Self> {
-        unsafe extern "C" fn note(key: VALUE, value: VALUE, options: VALUE) -> c_int {
-            // SAFETY: Ruby passes a live pair, and the pointer that it was given below.
-            unsafe {
-                if let Some(key) = Key::of(Value::from_raw(key)) {
-                    (*(options as *mut Options)).0[key as usize] = Value::from_raw(value);
-                }
-            }
-            rb_sys::st_retval::ST_CONTINUE as c_int
-        }
-        let mut options = Self([raw::nil(); KEYS.len()]);
-        if !raw::is_nil(value) {
-            let hash = RHash::from_arg(value, name)?;
-            // SAFETY: `note` runs no Ruby code, so the walk cannot raise.
-            unsafe { rb_sys::rb_hash_foreach(hash.as_raw(), Some(note), (&raw mut options) as VALUE) };
-        }
+        let mut options = Self::new();
+        options.read(FromArg::from_arg(value, name)?);
         Ok(options)
     }
 }
 
 pub fn init(ruby: &Ruby) -> Result<()> {
-    for (slot, (_, name)) in SYMBOLS.iter().zip(KEYS) {
+    const { assert!(KEYS.len() <= u128::BITS as usize) };
+    for (index, (_, name)) in KEYS.iter().enumerate() {
         let symbol = make::symbol(name)?.as_value();
         ruby.gc_register_mark_object(symbol);
-        slot.store(symbol.as_raw() as _, Ordering::Relaxed);
+        SYMBOLS[index].store(symbol.as_raw() as _, Ordering::Relaxed);
+        let free = slots_for(symbol).find(|slot| slot.load(Ordering::Relaxed) == FREE).expect("the search has no end");
+        free.store(index as u8, Ordering::Relaxed);
     }
     Ok(())
 }

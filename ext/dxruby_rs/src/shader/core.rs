@@ -8,7 +8,7 @@ use magnus::value::ReprValue;
 use magnus::{Class, DataTypeFunctions, RClass, RHash, Symbol, TypedData, Value, gc};
 use memory::{Category, Counted};
 
-use crate::accounting::admit;
+use crate::accounting::count_new;
 use crate::ruby::{Error, FromArg, GvlCell, Held, Receiver, Result, Text, calls, make, methods, raw};
 
 #[derive(Default, TypedData)]
@@ -129,7 +129,7 @@ fn initialize(core: Held<Core>, source: String, params: Option<RHash>) -> Result
         technique: 0,
         effect: Counted::new(Category::Shaders, bytes, effect).into(),
     }));
-    admit(core.value(), bytes)
+    count_new(core.value(), bytes)
 }
 
 fn initialize_copy(core: Held<Core>, original: Held<Core>) -> Result<Value> {

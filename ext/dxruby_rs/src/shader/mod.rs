@@ -42,9 +42,9 @@ impl FromArg for Usable {
 }
 
 impl Usable {
-    /// Appends what a draw keeps a copy of.
-    pub fn copy_values(self, to: &mut Vec<Value>) {
-        to.extend_from_slice(&raw::data::<Shader>(self.0).expect("it was checked").values.borrow());
+    /// Gives `read` what a draw keeps a copy of. It must not call Ruby.
+    pub fn with_values<R>(self, read: impl FnOnce(&[Value]) -> R) -> R {
+        read(&raw::data::<Shader>(self.0).expect("it was checked").values.borrow())
     }
 }
 
@@ -99,9 +99,7 @@ fn initialize(shader: Held<Shader>, core: Held<Core>, technique: Value) -> Resul
 }
 
 fn initialize_copy(shader: Held<Shader>, original: Usable) -> Result<Value> {
-    let mut values = Vec::new();
-    original.copy_values(&mut values);
-    set_up(&shader, values)
+    set_up(&shader, original.with_values(<[Value]>::to_vec))
 }
 
 pub fn init(ruby: &Ruby, dxruby: RModule) -> Result<()> {

@@ -1,34 +1,31 @@
 //! Converting the values that a draw copied, at the update.
 
-use graphics::draw::{EffectUse, SourceIndex};
+use std::ops::Range;
+
+use graphics::canvas::Ticket;
 use magnus::Value;
-use memory::{Arena, ArenaVec};
 
 use super::core::{Core, Kind, name_of};
-use crate::render_target::Picture;
+use crate::render_target::{ImageOrTarget, RenderTarget};
 use crate::ruby::raw::{self, Array};
 use crate::ruby::{Error, FromArg, Receiver, Result, calls};
 
-/// `copied(0)` is the `Core` and the rest are its values; `hold` enters a texture in the queue.
-pub fn resolve<'a>(
-    arena: &'a Arena,
-    copied: impl Fn(usize) -> Value,
-    mut hold: impl FnMut(Picture) -> Result<SourceIndex>,
-) -> Result<EffectUse<'a>> {
-    let core = Core::of(copied(0), "core")?;
+/// Answers a canvas's question about one shaded draw. The first of `values` is the `Core`, and the rest are its values.
+pub fn answer(target: &RenderTarget, ticket: Ticket, values: Range<usize>) -> Result<()> {
+    let copied = |index| Ok::<_, Error>(target.canvas()?.shader_value(ticket, index));
+    let Some(core) = copied(values.start)? else { return Ok(()) };
+    let core = Core::of(core, "core")?;
     let count = core.compiled()?.declared.len();
-    for (index, value) in (0..count).map(|index| (index, copied(1 + index))).filter(|&(_, value)| !raw::is_nil(value)) {
-        set(&core, index, value)?;
+    for (parameter, index) in (0..count).zip(values.skip(1)) {
+        if let Some(value) = copied(index)?.filter(|&value| !raw::is_nil(value)) {
+            set(&core, parameter, value)?;
+        }
     }
     let compiled = core.compiled()?;
-    let mut textures = ArenaVec::with_capacity_in(compiled.textures.len(), arena);
-    for &texture in &compiled.textures {
-        // One that another Shader of this Core left behind may have been disposed since.
-        textures.push(Picture::as_it_is(texture).filter(|picture| picture.size().is_ok()).map(&mut hold).transpose()?);
-    }
     let technique = compiled.effect.techniques[compiled.technique].clone();
-    let parameters = arena.alloc_slice_copy(&compiled.values);
-    Ok(EffectUse { technique, parameters, textures: textures.into_bump_slice() })
+    // One that another Shader of this Core left behind may have been disposed since.
+    let drawable = |&texture: &Value| ImageOrTarget::new(texture)?.drawable().ok();
+    Ok(target.canvas()?.answer_effect(ticket, technique, &compiled.values, compiled.textures.iter().map(drawable))?)
 }
 
 fn set(core: &Core, index: usize, value: Value) -> Result<()> {
@@ -55,10 +52,13 @@ fn set(core: &Core, index: usize, value: Value) -> Result<()> {
             }
         }
         Kind::Texture(variable) => {
-            let Some(picture) = Picture::as_it_is(value) else {
+            let Some(picture) = ImageOrTarget::new(value) else {
                 return Err(Error::dxruby(format_args!("the shader's {} must be an Image or a RenderTarget", name()?)));
             };
             picture.size()?;
+            if let ImageOrTarget::Target(target) = &picture {
+                target.repaint_if_lost()?;
+            }
             let mut compiled = core.compiled()?;
             variable
                 .and_then(|variable| compiled.textures.get_mut(variable))

@@ -7,7 +7,7 @@ use audio::{Clip, Controls, Playing, RATE, Samples, Tone, Waveform};
 use magnus::{Class, DataTypeFunctions, RArray, RClass, TypedData, Value};
 
 use super::playback::{self, Playable};
-use crate::accounting::{admit, make_room};
+use crate::accounting::{count_new, make_room};
 use crate::constants::{WAVE_RECT, WAVE_SAW, WAVE_SIN, WAVE_TRI};
 use crate::ruby::files::Path;
 use crate::ruby::raw::Array;
@@ -59,7 +59,7 @@ impl SoundEffect {
 fn hold(effect: &Held<SoundEffect>, samples: Samples, controls: Controls) -> Result<Value> {
     let bytes = samples.bytes();
     effect.0.replace(Some(State { samples, controls: controls.into() }));
-    admit(effect.value(), bytes)
+    count_new(effect.value(), bytes)
 }
 
 fn silence(count: usize) -> Result<Samples> {

@@ -6,7 +6,7 @@ use crate::ruby::{GvlCell, Result, calls, files};
 use crate::{settings, window};
 
 /// With the process that started it.
-static MIXER: GvlCell<Option<(u32, Mixer)>> = GvlCell::new(None);
+static MIXER: GvlCell<Option<(fork::Process, Mixer)>> = GvlCell::new(None);
 
 /// Brings the mixer's time up to date first.
 pub fn with_mixer<R>(work: impl FnOnce(&mut Mixer) -> audio::Result<R>) -> Result<R> {
@@ -18,7 +18,7 @@ pub fn with_mixer<R>(work: impl FnOnce(&mut Mixer) -> audio::Result<R>) -> Resul
 }
 
 fn borrow_mixer<R>(work: impl FnOnce(&mut Mixer) -> audio::Result<R>) -> Result<R> {
-    let (mut slot, process) = (MIXER.borrow_mut(), std::process::id());
+    let (mut slot, process) = (MIXER.borrow_mut(), fork::Process::current());
     // A forked child has neither its parent's sound thread nor the right to its file.
     let inherited = slot.take_if(|(owner, _)| *owner != process).map(std::mem::forget).is_some();
     let destination = || match settings::MIX_FILE.clone() {

@@ -10,7 +10,7 @@ use std::sync::Arc;
 use audio::{Clip, Controls, Playing, RATE};
 use magnus::{Class, DataTypeFunctions, Module, Object, RModule, RString, Ruby, TypedData, Value};
 
-use crate::accounting::{admit, make_room};
+use crate::accounting::{count_new, make_room};
 use crate::ruby::files::{Path, with_bytes};
 use crate::ruby::{Error, GvlCell, Held, Receiver, Result, functions, make, methods, without_gvl};
 use playback::{Playable, control};
@@ -69,7 +69,7 @@ fn hold(sound: Held<Sound>, clip: Clip) -> Result<Value> {
     let playing = Playing { repeats: (!clip.is_midi()).then_some(0), ..Playing::default() };
     let controls = Controls::new(decibels(DEFAULT_VOLUME)).into();
     sound.0.replace(Some(State { clip, controls, playing, pan: 0, frequency: RATE as i32 }));
-    admit(sound.value(), bytes)
+    count_new(sound.value(), bytes)
 }
 
 fn parse(file: Vec<u8>) -> Result<audio::Result<Clip>> {

@@ -10,12 +10,12 @@ use std::cell::Cell;
 
 use glam::{Vec2, vec2};
 use graphics::Size;
-use graphics::draw::Paint;
+use graphics::canvas::{Placement, Rounding};
 use magnus::rb_sys::AsRawValue;
 use magnus::{Class, DataTypeFunctions, IntoValue, Module, RHash, RModule, Ruby, TypedData, Value, gc};
 use memory::{Category, Charge, Place};
 
-use crate::render_target::{Picture, Placement, RenderTarget};
+use crate::render_target::{Appearance, ImageOrTarget, RenderTarget};
 use crate::ruby::{Error, FromArg, Held, Receiver, Result, make, methods, raw, ruby};
 use crate::window;
 pub use checking::Callback;
@@ -42,7 +42,7 @@ attributes! {
     Collision "collision" "collision=", CollisionEnable "collision_enable" "collision_enable=",
     CollisionSync "collision_sync" "collision_sync=", CenterX "center_x" "center_x=", CenterY "center_y" "center_y=",
     Z "z" "z=", Alpha "alpha" "alpha=", Blend "blend" "blend=", Shader "shader" "shader=", Target "target" "target=",
-    Visible "visible" "visible=",
+    Visible "visible" "visible=", Tint "tint" "tint=", Flash "flash" "flash=",
 }
 
 /// Write-barrier protected, so that old sprites cost a minor GC nothing. Only `store` stores a value.
@@ -153,7 +153,7 @@ impl Sprite {
 
     #[inline(always)]
     fn image_size(&self) -> Result<Size> {
-        Picture::named(self.get(Attribute::Image), "image")?.size()
+        self.read::<ImageOrTarget>(Attribute::Image)?.size()
     }
 
     /// `None` stands for the screen.
@@ -172,23 +172,20 @@ impl Sprite {
         if self.vanished.get() || !self.read::<bool>(Visible)? || raw::is_nil(self.get(Image)) {
             return Ok(());
         }
-        let position = self.read_pair(X, Y)?;
+        let position = glam::dvec2(self.read(X)?, self.read(Y)?);
         let (scale, degrees) = self.scale_and_degrees()?;
-        let placement = Placement {
-            scale,
-            degrees,
-            centre: [self.read(CenterX)?, self.read(CenterY)?],
-            offset_sync: self.read(OffsetSync)?,
-            paint: Paint::new(self.read(Alpha)?, self.read(Blend)?),
+        let centre = [self.read(CenterX)?, self.read(CenterY)?];
+        let offset_sync = self.read(OffsetSync)?;
+        let placement = Placement { rounding: Rounding::BeforeOrigin, scale, degrees, centre, offset_sync };
+        let appearance = Appearance {
+            tint: self.read(Tint)?,
+            flash: self.read(Flash)?,
             shader: self.read(Shader)?,
-            z: self.read(Z)?,
+            ..Appearance::new(self.read(Alpha)?, self.read(Blend)?, self.read(Z)?)
         };
-        let picture: Picture = self.read(Image)?;
+        let picture = self.read(Image)?;
         let target = self.target()?;
-        let target = target.as_deref().unwrap_or_else(|| RenderTarget::screen());
-        let transform = placement.transform(picture.size()?.as_vec2() / 2.0);
-        let at = target.less_origin(placement.corner(position, &transform));
-        target.reserve(picture, |pending, source| pending.place(at, source, transform, &placement))
+        target.as_deref().unwrap_or_else(|| RenderTarget::screen()).draw(position, &picture, &placement, &appearance)
     }
 }
 
@@ -216,7 +213,8 @@ fn param_hash(sprite: Held<Sprite>) -> Result<RHash> {
         ("angle", Angle), ("alpha", Alpha), ("z", Z), ("scalex", ScaleX), ("scaley", ScaleY), ("centerx", CenterX),
         ("centery", CenterY), ("shader", Shader), ("blend", Blend), ("offset_sync", OffsetSync),
     ];
-    make::hash(KEYS.map(|(key, attribute)| (key, sprite.get(attribute))))
+    let own_keys = [("tint", Tint), ("flash", Flash)].into_iter().filter(|&(_, own)| !raw::is_nil(sprite.get(own)));
+    make::hash(KEYS.into_iter().chain(own_keys).map(|(key, attribute)| (key, sprite.get(attribute))))
 }
 
 fn vanish(sprite: Held<Sprite>) -> Result<Value> {

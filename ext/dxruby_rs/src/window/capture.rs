@@ -4,14 +4,13 @@ use graphics::image::{Animation, Bitmap};
 use magnus::{Object, RModule, RString};
 
 use crate::image::Image;
-use crate::render_target::RenderTarget;
+use crate::render_target::{RenderTarget, screen};
 use crate::ruby::{GvlCell, Result, functions, make};
 
 static ANIMATION: GvlCell<Option<Animation>> = GvlCell::new(None);
 
 fn last_frame() -> Result<Bitmap> {
-    let size = RenderTarget::screen().source()?.size();
-    RenderTarget::screen_shot(size)
+    screen::shot(RenderTarget::screen().size()?)
 }
 
 /// Recordings store this, so it must not change: the CRC-32 of the rows as blue, green, red and 255.
@@ -22,7 +21,7 @@ fn checksum() -> Result<u32> {
 /// Frames of another size are stretched to the first one's.
 fn add_to_gif(centiseconds: i32) -> Result<()> {
     let size = ANIMATION.borrow().as_ref().map(Animation::size);
-    let picture = size.map_or_else(last_frame, RenderTarget::screen_shot)?;
+    let picture = size.map_or_else(last_frame, screen::shot)?;
     let mut animation = ANIMATION.take().map_or_else(|| Animation::new(picture.size()), Ok)?;
     animation.add(picture, centiseconds as u16)?;
     ANIMATION.replace(Some(animation));

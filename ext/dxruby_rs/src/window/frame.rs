@@ -8,10 +8,9 @@ use graphics::{Presented, Rect, Size};
 use magnus::{Module, Object, RHash, Ruby};
 
 use super::{saved_state, window};
-use crate::engine::{graphics, surviving_loss};
-use crate::render_target::RenderTarget;
+use crate::render_target::{self, RenderTarget, screen};
 use crate::ruby::{Result, functions, handle_interrupts, raw, ruby, without_gvl_interruptibly};
-use crate::{accounting, image, input, snapshot, sound};
+use crate::{accounting, engine, image, input, settings, snapshot, sound};
 
 /// Interrupts are handled between waits.
 const LONGEST_WAIT: Duration = Duration::from_millis(20);
@@ -31,7 +30,10 @@ fn open() -> Result<()> {
     }
     check_thread()?;
     // The renderer starts first, so that the window does not stand empty meanwhile.
-    graphics().renderer_kind()?;
+    if !*settings::IS_HEADLESS {
+        engine::get()?.note_window();
+    }
+    engine::renderer_kind()?;
     let mut window = window();
     window.apply_size()?;
     window.desktop().open()?;
@@ -41,7 +43,7 @@ fn open() -> Result<()> {
 }
 
 fn close() -> Result<()> {
-    graphics().release_window();
+    engine::release_window()?;
     Ok(window().desktop.as_mut().map_or(Ok(()), |desktop| desktop.close())?)
 }
 
@@ -64,7 +66,7 @@ fn show() -> Result<()> {
     let screen = RenderTarget::screen();
     let skip = window().clock.take_skip();
     if skip {
-        screen.pending()?.clear();
+        screen.canvas()?.clear();
     } else {
         screen.update()?;
         present()?;
@@ -72,8 +74,7 @@ fn show() -> Result<()> {
     image::dispose_delayed()?;
     let seconds = window().clock.nominal_seconds();
     sound::mixer::end_frame(seconds)?;
-    surviving_loss(|| Ok(graphics().end_frame()))?;
-    accounting::settle()?;
+    accounting::report_and_keep_to_limit()?;
     window().clock.end_frame(Instant::now());
     SHOWN.fetch_add(1, Ordering::Relaxed);
     Ok(())
@@ -83,18 +84,14 @@ fn present() -> Result<()> {
     window().desktop().pump()?;
     let Some((handle, viewport)) = window().desktop().visible_window() else { return Ok(()) };
     let size = Size::checked(viewport.window[0], viewport.window[1])?;
-    let ([x, y], [width, height]) = (viewport.origin.map(|at| at as u16), viewport.size.map(|side| side as u16));
-    let frame = RenderTarget::screen_stretched(size, Rect::new(x, y, width, height))?;
-    let unreachable = surviving_loss(|| match graphics().present(&*frame.source()?, handle.clone()) {
-        Ok(Presented::Pixels(pixels)) => {
-            Ok(Ok(window().desktop().show_pixels(pixels, viewport.window).map(|()| false)?))
-        }
-        outcome => Ok(outcome.map(|presented| matches!(presented, Presented::Unreachable))),
-    })?;
-    if unreachable {
-        let picture = frame.picture()?;
-        window().desktop().show_pixels(picture.pixels(), viewport.window)?;
+    let [x, y] = viewport.origin.map(|at| at as u16);
+    let [width, height] = viewport.size.map(|side| side as u16);
+    let picture = screen::stretched(size, Rect::new(x, y, width, height))?;
+    if engine::present(&picture, handle)? == Presented::NeedsPixels {
+        let pixels = engine::read(&picture)?;
+        window().desktop().show_pixels(pixels.pixels(), viewport.window)?;
     }
+    screen::finish_stretching();
     Ok(())
 }
 
@@ -122,10 +119,9 @@ fn impose(time: Option<f64>, real_fps: Option<i32>, load: Option<f64>) -> Result
 
 /// Loses the device, and has it rebuilt before returning.
 pub fn test_device_lost() -> Result<()> {
-    if graphics().lose_device()? {
-        RenderTarget::screen().picture()?;
-    }
-    Ok(())
+    engine::lose_device()?;
+    engine::renderer_kind()?;
+    render_target::repaint_after_loss()
 }
 
 pub fn init(ruby: &Ruby) -> Result<()> {

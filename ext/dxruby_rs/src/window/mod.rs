@@ -15,7 +15,7 @@ use magnus::{Module, Object, RArray, RModule, RString, Ruby, Value};
 use platform::{Desktop, FrameClock, HeadlessDesktop, Icon, Mode, NativeDesktop, WindowSettings};
 
 use crate::image::files::format_for;
-use crate::render_target::{self, RenderTarget};
+use crate::render_target::{self, RenderTarget, screen};
 use crate::ruby::files::{self, Path};
 use crate::ruby::{Error, FromArg, Global, Result, calls, functions, make, methods, raw, ruby};
 use crate::{input, settings};
@@ -123,7 +123,7 @@ fn checked_side(pixels: i32, name: &'static str) -> Result<u16> {
 fn set_size(size: [u16; 2]) {
     window().size = size;
     let size = window().screen_size();
-    RenderTarget::screen().fit(size);
+    screen::resize(size);
 }
 
 fn set_side(axis: usize, name: &'static str, pixels: i32) -> Result<()> {
@@ -161,12 +161,12 @@ fn set_caption(caption: Value) -> Result<()> {
 
 /// Without alpha: the screen is opaque.
 fn bgcolor() -> Result<(u8, u8, u8)> {
-    let [_, red, green, blue] = RenderTarget::screen().bgcolor().argb();
+    let [_, red, green, blue] = RenderTarget::screen().canvas()?.settings.background.argb();
     Ok((red, green, blue))
 }
 
 fn set_bgcolor(bgcolor: Color) -> Result<()> {
-    RenderTarget::screen().set_bgcolor(bgcolor.with_alpha(255));
+    RenderTarget::screen().canvas()?.settings.background = bgcolor.with_alpha(255);
     Ok(())
 }
 
@@ -198,7 +198,7 @@ fn running_time() -> Result<f64> {
 fn get_screen_shot(this: Value, path: Path, format: Option<i32>) -> Result<Value> {
     let format = format_for(path, format)?;
     let size = window().scaled_size()?;
-    path.save(&encode(RenderTarget::screen_shot(size)?.view(), format)?)?;
+    path.save(&encode(screen::shot(size)?.view(), format)?)?;
     Ok(this)
 }
 
@@ -259,8 +259,8 @@ pub fn init(ruby: &Ruby) -> Result<()> {
         "frameskip="(frameskip) => set_frameskip,
         "get_load"() => get_load,
         "running_time"() => running_time,
-        "decide"() => || RenderTarget::screen().pending().map(|mut pending| pending.decide()),
-        "discard"() => || RenderTarget::screen().pending().map(|mut pending| pending.discard()),
+        "decide"() => || RenderTarget::screen().canvas().map(|mut canvas| canvas.decide()),
+        "discard"() => || RenderTarget::screen().canvas().map(|mut canvas| canvas.discard()),
         "load_icon"(path) => load_icon,
         "get_current_mode"() => get_current_mode,
         "get_screen_modes"() => get_screen_modes,

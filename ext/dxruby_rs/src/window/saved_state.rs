@@ -37,7 +37,7 @@ pub fn restore() -> Result<()> {
     let Some(saved) = SAVED.borrow_mut().pop() else { return Ok(()) };
     *controls() = saved.controls;
     set_size(saved.size);
-    RenderTarget::screen().pending()?.clear();
+    RenderTarget::screen().canvas()?.clear();
     let mut window = window();
     window.change(|settings| *settings = saved.settings);
     window.scale = saved.scale;

@@ -16,7 +16,8 @@ impl Program {
         self.setup_outputs().max(1).next_multiple_of(4) * size_of::<f32>()
     }
 
-    pub fn wgsl(&self) -> String {
+    /// With `premultiplies`, the colour that it gives is multiplied by its alpha.
+    pub fn wgsl(&self, premultiplies: bool) -> String {
         let constants = self.setup_outputs();
         let name = |register: usize| {
             if register < constants { format!("k[{}][{}]", register / 4, register % 4) } else { format!("r{register}") }
@@ -39,7 +40,10 @@ impl Program {
         if self.can_discard {
             lines.push(format!("if {discarded} != 0.0 {{ discard; }}"));
         }
-        lines.push(format!("return saturate(vec4({red}, {green}, {blue}, {alpha}));\n}}"));
+        lines.push(format!("let color = saturate(vec4({red}, {green}, {blue}, {alpha}));"));
+        lines.push(
+            if premultiplies { "return vec4(color.rgb * color.a, color.a);\n}" } else { "return color;\n}" }.into(),
+        );
         lines.join("\n")
     }
 }

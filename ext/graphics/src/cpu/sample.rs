@@ -3,10 +3,9 @@
 use fearless_simd::prelude::*;
 use glam::DVec2;
 
-use super::blend::{narrow, widen};
-use crate::Color;
 use crate::image::View;
-use crate::simd::{MAX_LANES, lane_numbers, lanes, load};
+use crate::simd::{MAX_LANES, lane_numbers, lanes, load, narrow, widen};
+use crate::{Color, Size};
 
 pub trait Sampler<S: Simd>: Copy {
     /// The source for the vector of target pixels that starts at `(x, y)`.
@@ -20,12 +19,86 @@ impl<S: Simd> Sampler<S> for Color {
     }
 }
 
+/// A view that has at least one texel, and spare pixels after its last. Clamping to it is always safe.
+#[derive(Clone, Copy)]
+pub struct Texels<'a>(View<'a>);
+
+impl<'a> Texels<'a> {
+    pub const BLANK: Texels<'static> = Texels(View { pixels: &[0; 1 + MAX_LANES], stride: 1, size: Size::new(1, 1) });
+
+    /// `None` if `view` is empty.
+    pub fn new(view: View<'a>) -> Option<Self> {
+        let last_row = usize::from(view.size.height.checked_sub(1)?);
+        let last = last_row * view.stride + usize::from(view.size.width.checked_sub(1)?);
+        (last + 1 < view.pixels.len()).then_some(Self(view))
+    }
+
+    #[inline(always)]
+    pub fn size(self) -> Size {
+        self.0.size
+    }
+
+    /// The texels in these columns and rows, or the nearest ones.
+    #[inline(always)]
+    pub fn fetch<S: Simd>(self, columns: S::i32s, rows: S::i32s) -> S::u32s {
+        let View { pixels, stride, size } = self.0;
+        let columns = columns.min(i32::from(size.width) - 1).max(0);
+        let rows = rows.min(i32::from(size.height) - 1).max(0);
+        // SAFETY: both are clamped to the view, which `new` has checked.
+        unsafe { gather(columns.token(), pixels, rows * stride as i32 + columns) }
+    }
+
+    /// Mixes four texels. `u` and `v` are in 256ths of a texel from the first one's centre.
+    #[inline(always)]
+    pub fn fetch_between<S: Simd>(self, u: S::i32s, v: S::i32s) -> S::u32s {
+        let View { pixels, stride, size } = self.0;
+        let last_v = (i32::from(size.height) - 1) << 8;
+        let u = u.min((i32::from(size.width) - 1) << 8).max(0);
+        let v = v.min(last_v).max(0);
+        let upper = (v >> 8) * stride as i32 + (u >> 8);
+        // On the last column the neighbour is whatever follows in memory, with a weight of 0.
+        let lower = v.simd_lt(last_v).select(upper + stride as i32, upper);
+        // SAFETY: both are clamped to the view, and `new` has checked that a pixel follows its last.
+        let (top, bottom) = unsafe { (gather_pairs(u.token(), pixels, upper), gather_pairs(u.token(), pixels, lower)) };
+        bilinear::<S>(top, bottom, u, v)
+    }
+
+    /// A `fetch_between` in which the last texel of an axis that wraps is next to the first.
+    #[inline(always)]
+    pub fn fetch_wrapping<S: Simd>(self, u: S::i32s, v: S::i32s, wraps: [bool; 2]) -> S::u32s {
+        #[inline(always)]
+        fn neighbours<S: Simd>(position: S::i32s, side: u16, wraps: bool) -> (S::i32s, S::i32s) {
+            let first = position >> 8;
+            let second = first + 1;
+            let shift = if wraps { i32::from(side) } else { 0 };
+            (
+                first.simd_lt(0).select(first + shift, first),
+                second.simd_ge(i32::from(side)).select(second - shift, second),
+            )
+        }
+        let (left, right) = neighbours::<S>(u, self.size().width, wraps[0]);
+        let (top, bottom) = neighbours::<S>(v, self.size().height, wraps[1]);
+        let upper = (self.fetch::<S>(left, top), self.fetch::<S>(right, top));
+        let lower = (self.fetch::<S>(left, bottom), self.fetch::<S>(right, bottom));
+        bilinear::<S>(upper, lower, u, v)
+    }
+}
+
 /// One texel for each pixel.
 #[derive(Clone, Copy)]
 pub struct Aligned<'a> {
-    pub view: View<'a>,
+    view: View<'a>,
     /// Added, wrapping, to a pixel's index at the view's stride to give its texel's.
-    pub shift: usize,
+    shift: usize,
+}
+
+impl<'a> Aligned<'a> {
+    /// Shows `texel` at `pixel`.
+    #[inline(always)]
+    pub fn new(Texels(view): Texels<'a>, texel: [u16; 2], pixel: [u16; 2]) -> Self {
+        let index = |[x, y]: [u16; 2]| usize::from(y) * view.stride + usize::from(x);
+        Self { view, shift: index(texel).wrapping_sub(index(pixel)) }
+    }
 }
 
 impl<S: Simd> Sampler<S> for Aligned<'_> {
@@ -35,79 +108,91 @@ impl<S: Simd> Sampler<S> for Aligned<'_> {
     }
 }
 
-/// An affine map from target pixels to texels, clamped to the texture.
+/// An affine map from the centres of target pixels to texels.
 #[derive(Clone, Copy)]
-pub struct Mapped<'a, const LINEAR: bool> {
-    view: View<'a>,
-    /// In 256ths of a texel: the position at pixel (0, 0), and its change with x and with y.
+pub struct Mapping {
+    /// The texel at pixel (0, 0), and its change with x and with y.
     origin: DVec2,
     per_x: DVec2,
     per_y: DVec2,
 }
 
-impl<'a, const LINEAR: bool> Mapped<'a, LINEAR> {
-    /// The map that takes `points[i]` to `texels[i]`. `view` is a whole texture.
+impl Mapping {
+    /// The map that takes `points[i]` to `texels[i]`.
     #[inline(always)]
-    pub fn new(view: View<'a>, points: [DVec2; 3], texels: [DVec2; 3]) -> Self {
-        let (first, second) = (points[1] - points[0], points[2] - points[0]);
-        let (first_texels, second_texels) = (texels[1] - texels[0], texels[2] - texels[0]);
-        let scale = 256.0 / first.perp_dot(second);
+    pub fn new(points: [DVec2; 3], texels: [DVec2; 3]) -> Self {
+        let [first, second] = [points[1] - points[0], points[2] - points[0]];
+        let [first_texels, second_texels] = [texels[1] - texels[0], texels[2] - texels[0]];
+        let scale = first.perp_dot(second).recip();
         let per_x = (first_texels * second.y - second_texels * first.y) * scale;
         let per_y = (second_texels * first.x - first_texels * second.x) * scale;
-        // Filtering measures from texel centres, and rounds its weights to nearest.
-        let start = texels[0] * 256.0 - if LINEAR { 127.5 } else { 0.0 };
-        Self { view, origin: start + per_x * (0.5 - points[0].x) + per_y * (0.5 - points[0].y), per_x, per_y }
+        Self { origin: texels[0] + per_x * (0.5 - points[0].x) + per_y * (0.5 - points[0].y), per_x, per_y }
+    }
+
+    #[inline(always)]
+    fn at(self, x: usize, y: usize) -> DVec2 {
+        self.origin + self.per_x * f64::from(x as i32) + self.per_y * f64::from(y as i32)
+    }
+
+    /// `start`, and a step along the row further for each lane.
+    #[inline(always)]
+    fn along_row<S: Simd>(self, simd: S, start: DVec2) -> [S::f32s; 2] {
+        let steps = lane_numbers(simd).to_float::<S::f32s>();
+        let start = start.as_vec2();
+        let per_x = self.per_x.as_vec2();
+        [steps.mul_add(per_x.x, start.x), steps.mul_add(per_x.y, start.y)]
     }
 }
 
-impl<S: Simd, const LINEAR: bool> Sampler<S> for Mapped<'_, LINEAR> {
+/// The texel under each pixel's centre.
+#[derive(Clone, Copy)]
+pub struct Nearest<'a>(Texels<'a>, Mapping);
+
+impl<'a> Nearest<'a> {
+    #[inline(always)]
+    pub fn new(texels: Texels<'a>, mapping: Mapping) -> Self {
+        Self(texels, mapping)
+    }
+}
+
+impl<S: Simd> Sampler<S> for Nearest<'_> {
     #[inline(always)]
     fn sample(self, simd: S, x: usize, y: usize) -> S::u32s {
-        let start = (self.origin + self.per_x * f64::from(x as i32) + self.per_y * f64::from(y as i32)).as_vec2();
-        let (steps, per_x) = (lane_numbers(simd).to_float::<S::f32s>(), self.per_x.as_vec2());
-        fetch::<S, LINEAR>(
-            self.view,
-            steps.mul_add(per_x.x, start.x).to_int(),
-            steps.mul_add(per_x.y, start.y).to_int(),
-        )
+        let Self(texels, mapping) = self;
+        // Single precision holds only the way from a nearby texel, so boundaries are right at any scale.
+        let start = mapping.at(x, y);
+        let near = start.floor();
+        let [u, v] = mapping.along_row(simd, start - near);
+        texels.fetch::<S>((u.floor() + near.x as f32).to_int(), (v.floor() + near.y as f32).to_int())
     }
 }
 
-/// `u` and `v` are in 256ths of a texel: from the view's corner, or with `LINEAR` from its first centre.
-#[inline(always)]
-pub fn fetch<S: Simd, const LINEAR: bool>(View { pixels, stride, size }: View, u: S::i32s, v: S::i32s) -> S::u32s {
-    let (simd, last_u, last_v) = (u.token(), (i32::from(size.width) - 1) << 8, (i32::from(size.height) - 1) << 8);
-    let (u, v) = (u.min(last_u).max(0), v.min(last_v).max(0));
-    let upper = (v >> 8) * stride as i32 + (u >> 8);
-    if !LINEAR {
-        // SAFETY: `u` and `v` are clamped to the view. An empty one has only spare pixels, at index 0.
-        return unsafe { gather(simd, pixels, upper) };
-    }
-    // On the last column the neighbour is whatever follows in memory, with a weight of 0.
-    let lower = v.simd_lt(last_v).select(upper + stride as i32, upper);
-    // SAFETY: as above, and a bitmap has spare pixels after its last.
-    let (top, bottom) = unsafe { (gather_pairs(simd, pixels, upper), gather_pairs(simd, pixels, lower)) };
-    bilinear::<S>(top, bottom, u, v)
-}
+/// A mix of the four texels around each pixel's centre.
+#[derive(Clone, Copy)]
+pub struct Bilinear<'a>(Texels<'a>, Mapping);
 
-/// A linear `fetch` in which the last texel of an axis that wraps is next to the first.
-#[inline(always)]
-pub fn fetch_wrapping<S: Simd>(view: View, [u, v]: [S::i32s; 2], wraps: [bool; 2]) -> S::u32s {
+impl<'a> Bilinear<'a> {
     #[inline(always)]
-    fn neighbours<S: Simd>(position: S::i32s, side: u16, wraps: bool) -> (S::i32s, S::i32s) {
-        let (first, whole) = (position >> 8 << 8, i32::from(side) << 8);
-        let (second, shift) = (first + 256, if wraps { whole } else { 0 });
-        (first.simd_lt(0).select(first + shift, first), second.simd_ge(whole).select(second - shift, second))
+    pub fn new(texels: Texels<'a>, mapping: Mapping) -> Self {
+        // In 256ths of a texel, from texel centres, and rounded to nearest.
+        let origin = mapping.origin * 256.0 - 127.5;
+        Self(texels, Mapping { origin, per_x: mapping.per_x * 256.0, per_y: mapping.per_y * 256.0 })
     }
-    let ((left, right), (top, bottom)) =
-        (neighbours::<S>(u, view.size.width, wraps[0]), neighbours::<S>(v, view.size.height, wraps[1]));
-    let upper = (fetch::<S, false>(view, left, top), fetch::<S, false>(view, right, top));
-    bilinear::<S>(upper, (fetch::<S, false>(view, left, bottom), fetch::<S, false>(view, right, bottom)), u, v)
+}
+
+impl<S: Simd> Sampler<S> for Bilinear<'_> {
+    #[inline(always)]
+    fn sample(self, simd: S, x: usize, y: usize) -> S::u32s {
+        let Self(texels, mapping) = self;
+        let [u, v] = mapping.along_row(simd, mapping.at(x, y));
+        texels.fetch_between::<S>(u.to_int(), v.to_int())
+    }
 }
 
 #[inline(always)]
 fn bilinear<S: Simd>(top: (S::u32s, S::u32s), bottom: (S::u32s, S::u32s), u: S::i32s, v: S::i32s) -> S::u32s {
-    let (across, down) = (weights::<S>(u), weights::<S>(v));
+    let across = weights::<S>(u);
+    let down = weights::<S>(v);
     let top = lerp::<S>(widen::<S>(top.0), widen::<S>(top.1), across);
     let bottom = lerp::<S>(widen::<S>(bottom.0), widen::<S>(bottom.1), across);
     narrow::<S>(lerp::<S>([top[0] >> 8, top[1] >> 8], [bottom[0] >> 8, bottom[1] >> 8], down))

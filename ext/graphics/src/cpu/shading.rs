@@ -4,13 +4,12 @@ use effect::{Address, BlendFactor, BlendOp, LANES, Lanes, Machine, Program};
 use fearless_simd::prelude::*;
 
 use super::band::Band;
-use super::blend::{Mixer, Over};
+use super::blend::{Blender, Over};
 use super::polygon::Polygon;
-use super::sample::{fetch, fetch_wrapping};
-use crate::Color;
-use crate::draw::{Blend, BoundSampler, Equation, Filter, Shading};
-use crate::image::View;
-use crate::simd::{MAX_LANES, apart, float_channels, from_float_channels, lane_numbers, lanes, rewrite_run};
+use super::scene::{Scene, SourcePixels};
+use crate::quads::{BoundSampler, Equation, Shading};
+use crate::simd::{MAX_LANES, float_channels, from_float_channels, lane_numbers, lanes, out_of_line, rewrite_run};
+use crate::{Color, Filter};
 
 /// A row of numbers from which a whole vector can be read, or written, at any lane.
 type Padded = [f32; LANES + MAX_LANES];
@@ -27,7 +26,7 @@ struct Waiting {
 struct Textures<'a, S> {
     simd: S,
     samplers: &'a [BoundSampler],
-    views: &'a [View<'a>],
+    sources: &'a [SourcePixels<'a>],
 }
 
 impl Band<'_> {
@@ -37,19 +36,17 @@ impl Band<'_> {
         simd: S,
         polygon: &Polygon,
         shading: &Shading,
-        views: &[View],
+        scene: &Scene,
         registers: &mut [Lanes],
     ) {
-        let (mut machine, textures) = (
-            Machine::new(shading.program, shading.constants, registers),
-            Textures { simd, samplers: shading.samplers, views },
-        );
+        let mut machine = Machine::new(shading.program, shading.constants, registers);
+        let textures = Textures { simd, samplers: shading.samplers, sources: scene.sources };
         let capacity = if shading.program.uses_derivatives { LANES / 4 } else { LANES };
         let mut waiting = Waiting { x: [0.0; _], y: [0.0; _], count: 0, runs: [(0, 0); LANES], run_count: 0 };
-        let (top, bottom) = self.rows_of(polygon);
-        for first_row in (top..bottom).step_by(lanes::<S>()) {
-            let (starts, ends) = polygon.spans(simd, first_row, self.width);
-            for (y, (&start, &end)) in (first_row..bottom).zip(starts.as_slice().iter().zip(ends.as_slice())) {
+        for first_row in polygon.rows.clone().step_by(lanes::<S>()) {
+            let (starts, ends) = polygon.spans(simd, first_row);
+            for (y, (&start, &end)) in (first_row..polygon.rows.end).zip(starts.as_slice().iter().zip(ends.as_slice()))
+            {
                 let mut x = start as usize;
                 while x < end as usize {
                     let length = (end as usize - x).min(capacity - waiting.count);
@@ -60,8 +57,13 @@ impl Band<'_> {
                         S::f32s::splat(simd, y as f32 + 0.5).store_slice(&mut waiting.y[at..][..lanes::<S>()]);
                     }
                     waiting.runs[waiting.run_count] = ((y - self.top) * self.width + x, length);
-                    (waiting.run_count, waiting.count, x) = (waiting.run_count + 1, waiting.count + length, x + length);
+                    waiting.run_count += 1;
+                    waiting.count += length;
+                    x += length;
                     if waiting.count == capacity {
+                        if scene.cancel.is_requested() {
+                            return;
+                        }
                         self.flush(simd, &mut waiting, &mut machine, &textures, shading);
                     }
                 }
@@ -81,7 +83,7 @@ impl Band<'_> {
         textures: &Textures<S>,
         shading: &Shading,
     ) {
-        apart!(simd, {
+        out_of_line!(simd, {
             let results = run(waiting, machine, textures, shading.program);
             let mut lane = 0;
             for &(start, length) in &waiting.runs[..waiting.run_count] {
@@ -137,9 +139,12 @@ fn to_pixels<S: Simd>([a, r, g, b]: [S::f32s; 4]) -> S::u32s {
 
 /// `source` is alpha, red, green and blue.
 #[inline(always)]
-fn blend<S: Simd>(equation: Equation, source: [S::f32s; 4], below: S::u32s) -> S::u32s {
-    if equation == Blend::Alpha.into() {
-        return Mixer::<S>::mix(Over, to_pixels::<S>(source), below);
+fn blend<S: Simd>(equation: Equation, mut source: [S::f32s; 4], below: S::u32s) -> S::u32s {
+    if equation.is_ordinary() {
+        return Blender::<S>::blend(Over, to_pixels::<S>(source), below);
+    }
+    if equation.premultiplies {
+        source = [source[0], source[1] * source[0], source[2] * source[0], source[3] * source[0]];
     }
     let [a, r, g, b] = float_channels::<S>(below);
     let below = [a * (1.0 / 255.0), r * (1.0 / 255.0), g * (1.0 / 255.0), b * (1.0 / 255.0)];
@@ -181,23 +186,23 @@ impl<S: Simd> effect::Textures for Textures<'_, S> {
     #[inline(always)]
     fn sample(&self, sampler: usize, u: &Lanes, v: &Lanes, texels: &mut Lanes) {
         let (simd, BoundSampler { texture, address, filter }) = (self.simd, self.samplers[sampler]);
-        let Some(view) = texture.map(|index| self.views[index as usize]) else {
+        let Some(view) = texture.map(|index| self.sources[index.0 as usize].whole) else {
             return texels.0.fill(f32::from_bits(Color::BLACK.0));
         };
         let wraps = address.map(|mode| mode == Address::Wrap);
         for at in (0..LANES).step_by(lanes::<S>()) {
             let (u, v) = (
-                position(simd, u, at, view.size.width, address[0]),
-                position(simd, v, at, view.size.height, address[1]),
+                position(simd, u, at, view.size().width, address[0]),
+                position(simd, v, at, view.size().height, address[1]),
             );
             let fetched = match filter {
-                Filter::Point => fetch::<S, false>(view, u, v),
+                Filter::Point => view.fetch::<S>(u >> 8, v >> 8),
                 // Most effects read at texel centres, where there is nothing to mix.
                 Filter::Linear if (((u - 128) | (v - 128)) & 0xff).simd_eq(0).all_true() => {
-                    fetch::<S, false>(view, u, v)
+                    view.fetch::<S>(u >> 8, v >> 8)
                 }
-                Filter::Linear if wraps == [false; 2] => fetch::<S, true>(view, u - 128, v - 128),
-                Filter::Linear => fetch_wrapping::<S>(view, [u - 128, v - 128], wraps),
+                Filter::Linear if wraps == [false; 2] => view.fetch_between::<S>(u - 128, v - 128),
+                Filter::Linear => view.fetch_wrapping::<S>(u - 128, v - 128, wraps),
             };
             fetched.bitcast::<S::f32s>().store_slice(&mut texels.0[at..][..lanes::<S>()]);
         }

@@ -1,52 +1,57 @@
 //! Every instruction set against the blend formulas, worked out in floating point.
 
-use glam::vec2;
+use glam::dvec2;
 
 use super::Cpu;
-use crate::draw::{Blend, Filter, Paint, Pass, Placed, Quad, Tint, Warp};
-use crate::image::Bitmap;
-use crate::target::{Renderer, Texture, Textures};
-use crate::{Color, Rect, Size};
+use crate::canvas::{Canvas, Drawable, Look, Placement, Rounding};
+use crate::image::{Bitmap, Image};
+use crate::job::Job;
+use crate::{Blend, Cancel, Color, Coloring, Error, Filter, Filters, Paint, Rect, Size};
 
 const SIZE: Size = Size::new(45, 37);
-const BLENDS: [Blend; 6] = [Blend::Alpha, Blend::None, Blend::Add, Blend::Add2, Blend::Sub, Blend::Sub2];
+const BLENDS: [Blend; 8] =
+    [Blend::Alpha, Blend::None, Blend::Add, Blend::Add2, Blend::Sub, Blend::Sub2, Blend::Multiply, Blend::Screen];
 
-fn noise(random: &mut fastrand::Rng) -> Bitmap {
-    Bitmap::from_pixels(SIZE, (0..SIZE.area()).map(|_| random.u32(..))).unwrap()
+fn noise(random: &mut fastrand::Rng, size: Size) -> Bitmap {
+    Bitmap::from_pixels(size, (0..size.area()).map(|_| random.u32(..))).unwrap()
 }
 
-fn drawn(level: fearless_simd::Level, source: &Bitmap, below: &Bitmap, quad: Quad, warps: &[Warp]) -> Bitmap {
-    let mut textures = Textures::default();
-    let [texture, target] = [source, below].map(|pixels| {
-        let pixels = pixels.view().to_bitmap().ok();
-        textures.insert(Texture {
-            size: SIZE,
-            pixels,
-            background: Color::CLEAR,
-            dirty: None,
-            is_target: true,
-            users: 1,
-        })
-    });
-    let placed = [Placed { texture, rect: SIZE.into(), whole: SIZE, opaque: false }];
-    Cpu::with_level(level).render(&Pass::single(target, &[quad], warps, &placed), &mut textures).unwrap();
-    textures[target].pixels.take().unwrap()
+fn drawn(
+    level: fearless_simd::Level,
+    source: &Image,
+    below: &Bitmap,
+    draw: impl FnOnce(&mut Canvas<()>, Drawable<()>) -> crate::Result<()>,
+) -> Bitmap {
+    let mut canvas = Canvas::new(SIZE, Color::CLEAR, false);
+    draw(&mut canvas, Drawable::hosted(source.key(), source.size(), ())).unwrap();
+    let mut job = Job::default();
+    canvas.freeze_into(&mut job, |_, ()| Ok::<_, Error>(source.freeze())).unwrap();
+    let mut pixels = below.view().to_bitmap().unwrap();
+    Cpu::with_level(level).paint(&job, &mut pixels, true, Cancel::never()).unwrap();
+    pixels
 }
 
-fn formula(paint: Paint, source: Color, below: Color) -> [f64; 4] {
+fn formula(look: &Look<()>, source: Color, below: Color) -> [f64; 4] {
     let unit = |color: Color| color.argb().map(|channel| f64::from(channel) / 255.0);
-    let (texel, tint, d) = (unit(Color(source.0 | paint.tint.saturated_bits())), unit(paint.color), unit(below));
+    let texel = unit(Color(source.0 | look.paint.coloring.saturated_bits()));
+    let [tint, flash, d] = [look.paint.color, look.flash, below].map(unit);
     let a = texel[0] * tint[0];
     [0, 1, 2, 3].map(|i| {
-        let s = texel[i] * tint[i];
-        let mixed = match paint.blend {
-            Blend::None => s,
+        let flashed = |color: f64| color * (1.0 - flash[0]) + flash[i] * flash[0] * a;
+        let plain = flashed(texel[i] * tint[i]);
+        let weighted = flashed(texel[i] * tint[i] * a);
+        let mixed = match look.paint.blend {
+            Blend::None if i == 0 => a,
             _ if i == 0 => a + d[0] * (1.0 - a),
-            Blend::Alpha => s * a + d[i] * (1.0 - a),
-            Blend::Add => s * a + d[i],
-            Blend::Add2 => s + d[i] * (1.0 - a),
+            Blend::None => weighted,
+            Blend::Opaque => plain,
+            Blend::Alpha => weighted + d[i] * (1.0 - a),
+            Blend::Add => weighted + d[i],
+            Blend::Add2 => plain + d[i] * (1.0 - a),
             Blend::Sub => d[i] * (1.0 - a),
-            Blend::Sub2 => d[i] * (1.0 - s),
+            Blend::Sub2 => d[i] * (1.0 - plain),
+            Blend::Multiply => weighted * (d[i] + 1.0 - d[0]) + d[i] * (1.0 - a),
+            Blend::Screen => weighted + d[i] * (1.0 - weighted),
         };
         mixed.min(1.0) * 255.0
     })
@@ -55,29 +60,38 @@ fn formula(paint: Paint, source: Color, below: Color) -> [f64; 4] {
 #[test]
 fn rectangles_follow_the_blend_formulas_and_touch_nothing_else() {
     let mut random = fastrand::Rng::with_seed(4);
-    for level in crate::simd::all_levels().repeat(150) {
-        let (source, below) = (noise(&mut random), noise(&mut random));
-        let (x, y) = (random.u16(..SIZE.width), random.u16(..SIZE.height));
+    for level in crate::simd::all_levels().repeat(200) {
+        let [x, y] = [random.u16(..SIZE.width), random.u16(..SIZE.height)];
         let area = Rect::new(x, y, random.u16(1..=SIZE.width - x), random.u16(1..=SIZE.height - y));
-        let (color, blend) = (Color(random.u32(..)), BLENDS[random.usize(..6)]);
-        let [multiply, silhouette] = [Tint::Multiply, Tint::Silhouette].map(|tint| Paint { color, tint, blend });
-        let paint = [Paint::PLAIN, Paint::solid(color), multiply, silhouette][random.usize(..4)];
-        let result =
-            drawn(level, &source, &below, Quad { area, texel: [0, 0], texture: 0, warp: Quad::UNWARPED, paint }, &[]);
+        let source = Image::new(noise(&mut random, area.size));
+        let below = noise(&mut random, SIZE).view().premultiplied().unwrap();
+        let color = Color(random.u32(..));
+        let blend = random.choice(BLENDS).unwrap();
+        let [tint, silhouette] =
+            [Coloring::Tint, Coloring::Silhouette].map(|coloring| Paint { color, coloring, blend });
+        let paint = random.choice([Paint::PLAIN, Paint::solid(color), tint, tint, silhouette]).unwrap();
+        let is_flashed = paint.coloring == Coloring::Tint && random.bool();
+        let look =
+            Look { flash: if is_flashed { Color(random.u32(..)) } else { Color::CLEAR }, ..Look::new(paint, 0.0) };
+        // Each further step rounds to eight bits once more.
+        let tolerance = if is_flashed || matches!(blend, Blend::Multiply | Blend::Screen) { 2.5 } else { 1.5 };
+        let result = drawn(level, &source, &below, |canvas, image| {
+            canvas.draw(area.origin().as_dvec2(), image, &Placement::plain(Rounding::Whole), &look)
+        });
         for index in 0..SIZE.area() as i32 {
-            let (column, row) = (index % i32::from(SIZE.width), index / i32::from(SIZE.width));
+            let column = index % i32::from(SIZE.width);
+            let row = index / i32::from(SIZE.width);
             let [got, was] = [&result, &below].map(|bitmap| bitmap.view().get(column, row).unwrap());
-            match source.view().part(area.size.into()).get(column - i32::from(x), row - i32::from(y)) {
-                None => assert_eq!(got, was),
-                Some(texel) => {
-                    let mut errors =
-                        formula(paint, texel, was).into_iter().zip(got.argb()).map(|(want, got)| want - f64::from(got));
-                    assert!(
-                        errors.all(|error| error.abs() <= 1.5),
-                        "{level:?} {paint:?} {texel:x?} over {was:x?} gave {got:x?}"
-                    );
-                }
-            }
+            let Some(texel) = source.read(|texels| texels.get(column - i32::from(x), row - i32::from(y))) else {
+                assert_eq!(got, was);
+                continue;
+            };
+            let mut errors =
+                formula(&look, texel, was).into_iter().zip(got.argb()).map(|(want, got)| want - f64::from(got));
+            assert!(
+                errors.all(|error| error.abs() <= tolerance),
+                "{level:?} {paint:?} {texel:x?} over {was:x?} gave {got:x?}"
+            );
         }
     }
 }
@@ -86,12 +100,15 @@ fn rectangles_follow_the_blend_formulas_and_touch_nothing_else() {
 fn every_instruction_set_warps_alike() {
     let mut random = fastrand::Rng::with_seed(5);
     for filter in [Filter::Point, Filter::Linear].repeat(50) {
-        let (source, below) = (noise(&mut random), noise(&mut random));
-        let corners = [(); 4].map(|()| vec2(random.i32(-20..60) as f32, random.i32(-20..60) as f32));
-        let warps = [Warp::new(corners, [vec2(0.01, 0.01), SIZE.as_vec2()], filter)];
-        let quad = Quad { area: SIZE.into(), texel: [0, 0], texture: 0, warp: 0, paint: Paint::new(255, Blend::None) };
+        let source = Image::new(noise(&mut random, SIZE));
+        let below = noise(&mut random, SIZE);
+        let corners = [(); 4].map(|()| dvec2(random.i32(-20..60).into(), random.i32(-20..60).into()));
+        let draw = |canvas: &mut Canvas<()>, image: Drawable<()>| {
+            canvas.settings.filters = Filters { min: filter, mag: filter };
+            canvas.draw_morph(corners, image, [1, 1], Paint::new(255, Blend::None), 0.0)
+        };
         let pictures: Vec<_> =
-            crate::simd::all_levels().into_iter().map(|level| drawn(level, &source, &below, quad, &warps)).collect();
+            crate::simd::all_levels().into_iter().map(|level| drawn(level, &source, &below, draw)).collect();
         for picture in &pictures {
             // Without a fused multiply-add, a sample may land one 256th of a texel away.
             let differing = picture.pixels().iter().zip(pictures[0].pixels()).filter(|(a, b)| a != b).count();

@@ -2,6 +2,8 @@
 
 use etagere::{AllocId, AtlasAllocator, size2};
 
+use super::Device;
+use super::page::Page;
 use super::residents::PageId;
 use crate::image::View;
 use crate::{Rect, Size};
@@ -46,18 +48,21 @@ impl Atlas {
     }
 }
 
-/// The `changed` part of a sheet at `origin`, with the ring around it: where it goes, and its texels.
-pub fn with_gutter<'a>(arena: &'a memory::Arena, sheet: View, changed: Rect, origin: [u16; 2]) -> (Rect, &'a [u32]) {
-    let ringed = Size::new(changed.size.width + 2 * GUTTER, changed.size.height + 2 * GUTTER);
-    let mut texels = memory::ArenaVec::with_capacity_in(ringed.area(), arena);
-    for y in changed.y..changed.y + ringed.height {
-        let row = sheet.row(y.saturating_sub(GUTTER).min(sheet.size.height - 1).into());
-        texels.push(row[usize::from(changed.x.saturating_sub(GUTTER))]);
-        texels.extend_from_slice_copy(&row[changed.x.into()..changed.right().into()]);
-        texels.push(row[usize::from(changed.right().min(sheet.size.width - 1))]);
-    }
-    (
-        Rect { x: origin[0] + changed.x - GUTTER, y: origin[1] + changed.y - GUTTER, size: ringed },
-        texels.into_bump_slice(),
-    )
+/// Writes `texels`, which are the `changed` part of the sheet at `origin`, and their part of its ring.
+pub fn write_with_gutter(device: &Device, page: &Page, origin: [u16; 2], sheet: Size, changed: Rect, texels: View) {
+    let gutter_if = |touches_edge: bool| if touches_edge { GUTTER } else { 0 };
+    let [left, top] = [changed.x == 0, changed.y == 0].map(gutter_if);
+    let [right, bottom] = [changed.right() == sheet.width, changed.bottom() == sheet.height].map(gutter_if);
+    let ringed = Size::new(left + changed.size.width + right, top + changed.size.height + bottom);
+    memory::with_arena(|arena| {
+        let mut rows = memory::ArenaVec::with_capacity_in(ringed.area(), arena);
+        for y in 0..ringed.height {
+            let row = texels.row(y.saturating_sub(top).min(changed.size.height - 1).into());
+            rows.extend_from_slice_copy(&row[..left.into()]);
+            rows.extend_from_slice_copy(row);
+            rows.extend_from_slice_copy(&row[row.len() - usize::from(right)..]);
+        }
+        let rect = Rect { x: origin[0] + changed.x - left, y: origin[1] + changed.y - top, size: ringed };
+        page.write_rows(device, rect, &rows, ringed.width.into());
+    });
 }

@@ -2,8 +2,12 @@
 
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, PoisonError};
+use std::time::Duration;
 
-use crate::{Error, Result};
+use crate::{Cancel, Error, Result};
+
+/// How often a wait looks to see if it is still wanted.
+const WAIT_SLICE: Duration = Duration::from_millis(10);
 
 /// Written by wgpu's callbacks.
 #[derive(Default)]
@@ -12,15 +16,13 @@ struct Health {
     error: Mutex<Option<String>>,
 }
 
-#[derive(Clone)]
 pub struct Device {
     pub instance: wgpu::Instance,
     pub adapter: wgpu::Adapter,
     pub raw: wgpu::Device,
     pub queue: wgpu::Queue,
     pub max_side: u32,
-    /// The process that opened it.
-    pub process: u32,
+    pub is_software: bool,
     health: Arc<Health>,
 }
 
@@ -39,7 +41,8 @@ impl Device {
         let power_preference = wgpu::PowerPreference::from_env().unwrap_or(wgpu::PowerPreference::HighPerformance);
         let request = instance.request_adapter(&wgpu::RequestAdapterOptions { power_preference, ..Default::default() });
         let adapter = pollster::block_on(request).map_err(|cause| no_adapter(&cause))?;
-        if !allow_software && adapter.get_info().device_type == wgpu::DeviceType::Cpu {
+        let is_software = adapter.get_info().device_type == wgpu::DeviceType::Cpu;
+        if is_software && !allow_software {
             return Err(no_adapter(&"only a software adapter was found"));
         }
         let limits = adapter.limits();
@@ -48,20 +51,13 @@ impl Device {
         let (raw, queue) = pollster::block_on(request).map_err(|cause| no_adapter(&cause))?;
 
         let health = Arc::new(Health::default());
-        let (on_loss, on_error) = (health.clone(), health.clone());
+        let on_loss = health.clone();
+        let on_error = health.clone();
         raw.set_device_lost_callback(move |_, _| on_loss.lost.store(true, Ordering::Relaxed));
         raw.on_uncaptured_error(Arc::new(move |error: wgpu::Error| {
             on_error.error.lock().unwrap_or_else(PoisonError::into_inner).get_or_insert_with(|| error.to_string());
         }));
-        Ok(Self {
-            instance,
-            adapter,
-            raw,
-            queue,
-            max_side: limits.max_texture_dimension_2d,
-            process: std::process::id(),
-            health,
-        })
+        Ok(Self { instance, adapter, raw, queue, max_side: limits.max_texture_dimension_2d, is_software, health })
     }
 
     pub fn encoder(&self) -> wgpu::CommandEncoder {
@@ -81,6 +77,15 @@ impl Device {
     /// `None` waits for everything. A failure shows in the next `check`.
     pub fn wait_for(&self, submission_index: Option<wgpu::SubmissionIndex>) {
         let _ = self.raw.poll(wgpu::PollType::Wait { submission_index, timeout: None });
+    }
+
+    /// A `wait_for` that `cancel` ends.
+    pub fn wait_unless(&self, cancel: &Cancel, submission: &wgpu::SubmissionIndex) -> Result<()> {
+        let wait = || wgpu::PollType::Wait { submission_index: Some(submission.clone()), timeout: Some(WAIT_SLICE) };
+        while matches!(self.raw.poll(wait()), Err(wgpu::PollError::Timeout)) {
+            cancel.check()?;
+        }
+        Ok(())
     }
 
     /// Runs wgpu's callbacks, and reports what they found.

@@ -7,9 +7,10 @@ use effect::{Address, Program};
 use memory::{Arena, ArenaVec};
 
 use super::pipelines::{Pipelines, SAMPLER_BINDING, TEXTURE_BINDING, layout_entry};
-use super::residents::Residents;
 use super::{Device, GrowingBuffer};
-use crate::draw::{BoundSampler, Equation, Filter, Pass, Shading};
+use crate::Filter;
+use crate::job::SourceIndex;
+use crate::quads::{BoundSampler, Equation, Shading};
 
 /// A program that makes new effects for ever must not keep them all.
 const MAX_PIPELINES: usize = 512;
@@ -32,22 +33,23 @@ pub struct Prepared {
 }
 
 impl Effects {
-    /// One for each of the pass's shadings.
-    pub fn prepare<'a>(
+    /// One for each of `shadings`. `view_of` gives the texture that a sampler reads.
+    pub fn prepare<'a, 'r>(
         &mut self,
         arena: &'a Arena,
         device: &Device,
         pipelines: &Pipelines,
-        residents: &Residents,
-        pass: &Pass,
+        shadings: &[Shading],
+        view_of: impl Fn(Option<SourceIndex>) -> &'r wgpu::TextureView,
     ) -> ArenaVec<'a, Prepared> {
-        let mut prepared = ArenaVec::<Prepared>::with_capacity_in(pass.shadings.len(), arena);
-        if pass.shadings.is_empty() {
+        let mut prepared = ArenaVec::<Prepared>::with_capacity_in(shadings.len(), arena);
+        if shadings.is_empty() {
             return prepared;
         }
         let alignment = device.raw.limits().min_uniform_buffer_offset_alignment as usize;
-        let (mut constants, mut offsets) = (ArenaVec::new_in(arena), ArenaVec::new_in(arena));
-        for shading in pass.shadings {
+        let mut constants = ArenaVec::new_in(arena);
+        let mut offsets = ArenaVec::new_in(arena);
+        for shading in shadings {
             let offset = size_of_val(&constants[..]);
             offsets.push(offset as u32);
             constants.extend_from_slice_copy(shading.constants);
@@ -57,16 +59,14 @@ impl Effects {
             );
         }
         let buffer = self.constants.fill(device, wgpu::BufferUsages::UNIFORM, bytemuck::cast_slice(&constants)).clone();
-        for (index, (shading, offset)) in pass.shadings.iter().zip(offsets).enumerate() {
+        for (index, (shading, offset)) in shadings.iter().zip(offsets).enumerate() {
             let layout = self.layout(device, shading.samplers.len());
             let alike = |last: &Shading| {
                 last.samplers == shading.samplers && last.program.constant_bytes() == shading.program.constant_bytes()
             };
-            let bindings = match prepared.last().filter(|_| alike(&pass.shadings[index - 1])) {
+            let bindings = match prepared.last().filter(|_| alike(&shadings[index - 1])) {
                 Some(last) => last.bindings.clone(),
-                None => self.bindings(device, &layout, &buffer, shading, |sampler| {
-                    residents.sampled(sampler.texture.map(|index| pass.textures[index as usize].texture))
-                }),
+                None => self.bindings(device, &layout, &buffer, shading, |sampler| view_of(sampler.texture)),
             };
             prepared.push(Prepared {
                 pipeline: self.pipeline(device, pipelines, &layout, shading.program, shading.equation),
@@ -130,11 +130,12 @@ impl Effects {
             self.pipelines.clear();
         }
         let make = || {
-            let source = wgpu::ShaderSource::Wgsl(program.wgsl().into());
+            let source = wgpu::ShaderSource::Wgsl(program.wgsl(equation.premultiplies).into());
             pipelines.build(
                 device,
                 layout,
                 &device.raw.create_shader_module(wgpu::ShaderModuleDescriptor { label: Some("effect"), source }),
+                ["place_effect", "shade"],
                 equation,
             )
         };

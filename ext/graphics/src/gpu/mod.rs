@@ -1,196 +1,174 @@
-//! The wgpu renderer: one instance for each quad, and one submission for each update.
+//! The wgpu renderer: one instance for each quad, and one submission for each Job.
+//!
+//! The device only caches pixels, under their leases. A long Job is submitted in slices, so that it
+//! can be stopped between them, and so that no system takes the device for hung.
 
 mod atlas;
 mod batch;
 mod buffer;
 mod device;
 mod effects;
+mod in_flight;
+mod page;
+mod pass;
 mod pipelines;
 mod readback;
 mod residents;
 mod surface;
 
-use std::collections::VecDeque;
-use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use crate::draw::Pass;
-use crate::target::{Renderer, TextureId, Textures};
-use crate::{Color, Result};
-use batch::Batches;
+use crate::engine::{Renderer, Tally};
+use crate::job::Job;
+use crate::quads::Quads;
+use crate::{Cancel, Picture, Result, Size, WindowHandle, Work};
 use buffer::GrowingBuffer;
 use device::Device;
 use effects::Effects;
+use in_flight::InFlight;
 use pipelines::Pipelines;
-pub use readback::Readback;
+use readback::Readback;
 use residents::Residents;
 use surface::Surface;
-pub use surface::WindowHandle;
 
 /// The layout of `Color`, and the fastest on software adapters.
 const FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Bgra8Unorm;
-/// How far the CPU may run ahead: updates of one target, and updates in all.
-const FRAMES_IN_FLIGHT: usize = 2;
-const UPDATES_IN_FLIGHT: usize = 128;
 /// Keeps each buffer well inside every adapter's limit.
 const INSTANCES_PER_BUFFER: usize = 1 << 20;
+/// How many times as long as the `cpu` renderer a software adapter takes.
+const SOFTWARE_SLOWNESS: u64 = 24;
 
 /// The name of the adapter that the `gpu` renderer would take, and whether it is a software one.
 pub fn best_adapter() -> Result<(String, bool)> {
-    let info = Device::open(true)?.adapter.get_info();
-    Ok((format!("{} through {}", info.name, info.backend), info.device_type == wgpu::DeviceType::Cpu))
+    let device = Device::open(true)?;
+    let info = device.adapter.get_info();
+    Ok((format!("{} through {}", info.name, info.backend), device.is_software))
 }
 
 pub(crate) struct Gpu {
+    device: Device,
+    /// The work that has been submitted and is not known to be done.
+    backlog: Arc<AtomicU64>,
+    resources: Mutex<Resources>,
+}
+
+/// All that one thread at a time may use.
+struct Resources {
     /// `Some(None)` if the adapter cannot draw to the window.
     surface: Option<Option<Surface>>,
-    device: Device,
     pipelines: Pipelines,
     residents: Residents,
     instance_buffers: Vec<GrowingBuffer>,
     effects: Effects,
-    in_flight: VecDeque<(TextureId, wgpu::SubmissionIndex)>,
+    in_flight: InFlight,
 }
 
 impl Gpu {
     pub fn open(allow_software: bool) -> Result<Self> {
         let device = Device::open(allow_software)?;
         let pipelines = Pipelines::new(&device);
-        let residents = Residents::new(&device, &pipelines);
-        Ok(Self {
+        let backlog = Arc::<AtomicU64>::default();
+        let resources = Resources {
             surface: None,
-            device,
+            residents: Residents::new(&device, &pipelines),
             pipelines,
-            residents,
             instance_buffers: Vec::new(),
             effects: Effects::default(),
-            in_flight: VecDeque::new(),
+            in_flight: InFlight::new(backlog.clone()),
+        };
+        device.check()?;
+        Ok(Self { device, backlog, resources: Mutex::new(resources) })
+    }
+
+    fn resources(&self) -> MutexGuard<'_, Resources> {
+        self.resources.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn fits(&self, size: Size) -> bool {
+        u32::from(size.width.max(size.height)) <= self.device.max_side
+    }
+}
+
+impl Renderer for Gpu {
+    fn render(&self, picture: &Picture, job: &Job, cancel: &Cancel) -> Result<Option<Tally>> {
+        memory::with_arena(|arena| {
+            let quads = Quads::of(job, arena, cancel)?;
+            let mut resources = self.resources();
+            resources.residents.release_ended(job.inputs().filter_map(|input| input.lease.id()));
+            if !job.inputs().all(|input| input.pixels().is_some() || resources.residents.holds(input)) {
+                return Ok(None);
+            }
+            let draw_calls = resources.draw(&self.device, arena, picture, job, quads, cancel);
+            job.inputs().filter(|input| input.is_retired()).for_each(|input| resources.residents.release(input));
+            resources.residents.limit_spare();
+            Ok(Some(Tally { draw_calls: draw_calls?, quads: quads.list.len() }))
         })
     }
 
-    pub fn check(&self) -> Result<()> {
-        self.device.check()
+    fn accepts(&self, job: &Job) -> bool {
+        self.fits(job.size) && job.sources.iter().all(|source| self.fits(source.texture.size()))
     }
 
-    pub fn trim(&mut self) {
-        self.residents.spare.clear();
-        self.instance_buffers.clear();
+    fn holds(&self, picture: &Picture) -> bool {
+        picture.lease.id().is_some() && self.resources().residents.holds(picture)
     }
 
-    pub fn destroy_device(&self) {
-        self.device.raw.destroy();
-    }
-
-    pub fn is_inherited(&self) -> bool {
-        self.device.process != std::process::id()
-    }
-
-    /// Shows a prepared target of the window's size. False if this adapter cannot draw to that window.
-    pub fn present(&mut self, window: Arc<dyn WindowHandle>, frame: TextureId) -> Result<bool> {
-        let Some(surface) = self.surface.get_or_insert_with(|| Surface::new(&self.device, window)) else {
-            return Ok(false);
+    fn read(&self, picture: &Picture, cancel: &Cancel) -> Result<()> {
+        let resources = self.resources();
+        let Some(page) = resources.residents.page_of(picture).filter(|_| picture.pixels().is_none()) else {
+            return Ok(());
         };
-        if !surface.show(&self.device, self.residents.view(frame))? {
-            self.surface = None;
+        let readback = Readback::start(&self.device, page.view.texture(), picture.size())?;
+        drop(resources);
+        picture.keep(readback.finish(&self.device, picture.blank_pixels()?, cancel)?);
+        if picture.is_retired() {
+            self.resources().residents.release(picture);
+        }
+        Ok(())
+    }
+
+    fn delay_for(&self, work: Work) -> Work {
+        let slowness = if self.device.is_software { SOFTWARE_SLOWNESS } else { 1 };
+        (work + Work(self.backlog.load(Ordering::Relaxed))) * slowness
+    }
+
+    fn present(&self, picture: &Picture, window: Arc<dyn WindowHandle>) -> Result<bool> {
+        if !self.fits(picture.size()) {
+            return Ok(false);
+        }
+        let Resources { surface, residents, pipelines, .. } = &mut *self.resources();
+        let Some(open) = surface.get_or_insert_with(|| Surface::new(&self.device, window)) else { return Ok(false) };
+        // A picture that another thread has just replaced is not worth showing.
+        let Some(page) = residents.upload_picture(&self.device, pipelines, picture)? else { return Ok(true) };
+        if !open.show(&self.device, &residents.page(page).view)? {
+            *surface = None;
         }
         Ok(true)
     }
 
-    pub fn release_window(&mut self) {
-        self.surface = None;
+    fn release_window(&self) {
+        self.resources().surface = None;
     }
 
-    fn wait_for_room(&mut self, target: TextureId) {
-        let mut earlier = self.in_flight.iter().enumerate().rev().filter(|(_, (id, _))| *id == target);
-        let same_target = earlier.nth(FRAMES_IN_FLIGHT - 1).map(|(position, _)| position);
-        if let Some(position) = same_target.or((self.in_flight.len() >= UPDATES_IN_FLIGHT).then_some(0)) {
-            let submission = self.in_flight.drain(..=position).next_back().map(|(_, submission)| submission);
-            self.device.wait_for(submission);
+    fn trim(&self, all_spare: bool) {
+        let mut resources = self.resources();
+        resources.residents.release_ended(std::iter::empty());
+        resources.residents.limit_spare();
+        if all_spare {
+            resources.residents.drop_spare();
+            resources.instance_buffers.clear();
         }
     }
 
-    fn draw(&mut self, pass: &Pass, textures: &mut Textures) -> Result<usize> {
-        self.prepare(pass.target, textures)?;
-        for index in pass.shadings.iter().flat_map(|shading| shading.samplers).filter_map(|sampler| sampler.texture) {
-            self.residents.keep_apart(pass.textures[index as usize].texture);
-        }
-        for placed in pass.textures.iter().filter(|placed| placed.rect.size.area() > 0) {
-            self.prepare(placed.texture, textures)?;
-        }
-        memory::with_arena(|arena| {
-            let homes =
-                arena.alloc_slice_fill_iter(pass.textures.iter().map(|placed| self.residents.home(placed.texture)));
-            let Batches { instances, batches } = Batches::new(arena, pass, homes, textures[pass.target].size);
-            let parts = instances.chunks(INSTANCES_PER_BUFFER);
-            self.instance_buffers.resize_with(parts.len().max(1), GrowingBuffer::default);
-            let filled = self.instance_buffers.iter_mut().zip(parts).map(|(buffer, part)| {
-                buffer.fill(&self.device, wgpu::BufferUsages::VERTEX, bytemuck::cast_slice(part))
-            });
-            let buffers = arena.alloc_slice_fill_iter(filled);
-            let effects = self.effects.prepare(arena, &self.device, &self.pipelines, &self.residents, pass);
-            let mut encoder = self.device.encoder();
-            let mut commands = begin_pass(&mut encoder, self.residents.view(pass.target), pass.clear);
-            for batch in &batches {
-                let (buffer, first) = (batch.first / INSTANCES_PER_BUFFER, (batch.first % INSTANCES_PER_BUFFER) as u32);
-                if first == 0 {
-                    commands.set_vertex_buffer(0, buffers[buffer].slice(..));
-                }
-                if let Some(effect) = batch.shading.map(|index| &effects[index]) {
-                    commands.set_pipeline(&effect.pipeline);
-                    commands.set_bind_group(0, &effect.bindings, &[effect.offset]);
-                } else {
-                    commands.set_pipeline(self.pipelines.for_blend(&self.device, batch.blend));
-                    commands.set_bind_group(0, self.residents.binding(batch.page, batch.filter), &[]);
-                }
-                commands.draw(0..4, first..first + batch.count as u32);
-            }
-            drop(commands);
-            self.in_flight.push_back((pass.target, self.device.submit(encoder)?));
-            Ok(batches.len())
-        })
-    }
-}
-
-fn begin_pass<'a>(
-    encoder: &'a mut wgpu::CommandEncoder,
-    view: &wgpu::TextureView,
-    clear: Option<Color>,
-) -> wgpu::RenderPass<'a> {
-    let load = clear.map_or(wgpu::LoadOp::Load, |color| {
-        let [a, r, g, b] = color.argb().map(|channel| f64::from(channel) / 255.0);
-        wgpu::LoadOp::Clear(wgpu::Color { r, g, b, a })
-    });
-    let ops = wgpu::Operations { load, store: wgpu::StoreOp::Store };
-    encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
-        color_attachments: &[Some(wgpu::RenderPassColorAttachment {
-            view,
-            depth_slice: None,
-            resolve_target: None,
-            ops,
-        })],
-        ..Default::default()
-    })
-}
-
-impl Renderer for Gpu {
-    fn render(&mut self, pass: &Pass, textures: &mut Textures) -> Result<usize> {
-        self.wait_for_room(pass.target);
-        self.draw(pass, textures)
+    fn check(&self) -> Result<()> {
+        self.device.check()
     }
 
-    fn prepare(&mut self, id: TextureId, textures: &mut Textures) -> Result<()> {
-        self.residents.prepare(&self.device, &self.pipelines, id, &mut textures[id])
-    }
-
-    fn start_read(&mut self, id: TextureId, textures: &mut Textures) -> Result<Option<Readback>> {
-        self.prepare(id, textures)?;
-        Readback::start(&self.device, id, self.residents.view(id).texture(), textures[id].size).map(Some)
-    }
-
-    fn forget(&mut self, id: TextureId) {
-        self.residents.forget(id);
-    }
-
-    fn gpu(&mut self) -> Option<&mut Gpu> {
-        Some(self)
+    fn lose_device(&self) -> bool {
+        self.device.raw.destroy();
+        // A device reports its loss only once its earlier work has drained.
+        self.device.wait_for(None);
+        true
     }
 }

@@ -1,10 +1,12 @@
-use std::collections::HashMap;
+//! The pipelines for quads, and what an effect's pipeline shares with them.
 
 use effect::{Address, BlendFactor, BlendOp};
+use foldhash::HashMap;
 
 use super::batch::Instance;
 use super::{Device, FORMAT};
-use crate::draw::{Blend, Equation, Filter};
+use crate::quads::Equation;
+use crate::{Blend, Filter};
 
 pub const TEXTURE_BINDING: wgpu::BindingType = wgpu::BindingType::Texture {
     sample_type: wgpu::TextureSampleType::Float { filterable: true },
@@ -13,17 +15,33 @@ pub const TEXTURE_BINDING: wgpu::BindingType = wgpu::BindingType::Texture {
 };
 pub const SAMPLER_BINDING: wgpu::BindingType = wgpu::BindingType::Sampler(wgpu::SamplerBindingType::Filtering);
 
-/// One pipeline for each blend mode, made when it is first used.
+/// The programs in `quad.wgsl`. Each can do all that the one before it can, more slowly.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Program {
+    Basic,
+    Exact,
+}
+
+impl Program {
+    fn entry_points(self) -> [&'static str; 2] {
+        match self {
+            Self::Basic => ["place_basic", "paint_basic"],
+            Self::Exact => ["place_exact", "paint_exact"],
+        }
+    }
+}
+
+/// One pipeline for each program and blend, made when it is first used.
 pub struct Pipelines {
     shader: wgpu::ShaderModule,
-    by_blend: HashMap<Blend, wgpu::RenderPipeline>,
+    made: HashMap<(Program, Equation), wgpu::RenderPipeline>,
     page_layout: wgpu::BindGroupLayout,
     /// Indexed by `Filter`.
     samplers: [wgpu::Sampler; 2],
 }
 
 pub fn layout_entry(binding: u32, ty: wgpu::BindingType) -> wgpu::BindGroupLayoutEntry {
-    wgpu::BindGroupLayoutEntry { binding, visibility: wgpu::ShaderStages::FRAGMENT, ty, count: None }
+    wgpu::BindGroupLayoutEntry { binding, visibility: wgpu::ShaderStages::VERTEX_FRAGMENT, ty, count: None }
 }
 
 pub fn sampler(device: &Device, address: [Address; 2], filter: Filter) -> wgpu::Sampler {
@@ -43,14 +61,17 @@ pub fn sampler(device: &Device, address: [Address; 2], filter: Filter) -> wgpu::
 }
 
 impl Pipelines {
+    /// It makes the commonest one at once, which shows whether the driver can.
     pub fn new(device: &Device) -> Self {
         let entries = &[layout_entry(0, TEXTURE_BINDING), layout_entry(1, SAMPLER_BINDING)];
-        Self {
+        let mut pipelines = Self {
             shader: device.raw.create_shader_module(wgpu::include_wgsl!("quad.wgsl")),
-            by_blend: HashMap::new(),
+            made: HashMap::default(),
             page_layout: device.raw.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label: None, entries }),
             samplers: [Filter::Point, Filter::Linear].map(|filter| sampler(device, [Address::Clamp; 2], filter)),
-        }
+        };
+        pipelines.for_quads(device, Program::Basic, Equation::from(Blend::Alpha).for_weighted_source());
+        pipelines
     }
 
     /// A texture's binding with each `Filter`.
@@ -67,19 +88,21 @@ impl Pipelines {
         })
     }
 
-    pub fn for_blend(&mut self, device: &Device, blend: Blend) -> &wgpu::RenderPipeline {
-        if !self.by_blend.contains_key(&blend) {
-            self.by_blend.insert(blend, self.build(device, &self.page_layout, &self.shader, blend.into()));
+    pub fn for_quads(&mut self, device: &Device, program: Program, equation: Equation) -> &wgpu::RenderPipeline {
+        if !self.made.contains_key(&(program, equation)) {
+            let pipeline = self.build(device, &self.page_layout, &self.shader, program.entry_points(), equation);
+            self.made.insert((program, equation), pipeline);
         }
-        &self.by_blend[&blend]
+        &self.made[&(program, equation)]
     }
 
-    /// Quads filled by the one fragment shader in `fragment`.
+    /// The first entry point is a vertex shader of `quad.wgsl`, and the second is in `fragment`.
     pub fn build(
         &self,
         device: &Device,
         bindings: &wgpu::BindGroupLayout,
         fragment: &wgpu::ShaderModule,
+        entry_points: [&str; 2],
         equation: Equation,
     ) -> wgpu::RenderPipeline {
         let layout = device.raw.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
@@ -94,7 +117,7 @@ impl Pipelines {
             layout: Some(&layout),
             vertex: wgpu::VertexState {
                 module: &self.shader,
-                entry_point: None,
+                entry_point: Some(entry_points[0]),
                 compilation_options: Default::default(),
                 buffers: &[Some(Instance::LAYOUT)],
             },
@@ -103,7 +126,7 @@ impl Pipelines {
             multisample: Default::default(),
             fragment: Some(wgpu::FragmentState {
                 module: fragment,
-                entry_point: None,
+                entry_point: Some(entry_points[1]),
                 compilation_options: Default::default(),
                 targets: &[Some(wgpu::ColorTargetState { format: FORMAT, blend, write_mask })],
             }),

@@ -1,26 +1,23 @@
+//! Copying a picture from the device to main memory.
+
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::{AtomicUsize, Ordering};
 
 use super::Device;
-use super::residents::extent;
+use super::page::extent;
 use crate::image::Bitmap;
-use crate::target::TextureId;
-use crate::{Error, Result, Size};
+use crate::{Cancel, Error, Result, Size};
 
 /// Keeps each buffer inside the smallest limit that an adapter may have.
 const MAX_BUFFER_BYTES: u32 = 128 << 20;
 
-/// A target's picture on its way from the device. It borrows nothing, so any thread can wait for it.
+/// A picture on its way. It borrows nothing, so other threads can use the device meanwhile.
 pub struct Readback {
-    device: Device,
     /// Successive strips of rows.
     buffers: Vec<wgpu::Buffer>,
     submission: wgpu::SubmissionIndex,
-    arrived: Arc<AtomicBool>,
-    size: Size,
-    pub(crate) texture: TextureId,
-    /// Which of the target's updates this shows.
-    pub(crate) version: u64,
+    /// How many of `buffers` have been mapped, or have failed to be.
+    arrived: Arc<AtomicUsize>,
 }
 
 fn row_bytes(size: Size) -> u32 {
@@ -28,9 +25,10 @@ fn row_bytes(size: Size) -> u32 {
 }
 
 impl Readback {
-    pub(super) fn start(device: &Device, id: TextureId, texture: &wgpu::Texture, size: Size) -> Result<Self> {
+    pub fn start(device: &Device, texture: &wgpu::Texture, size: Size) -> Result<Self> {
         let mut encoder = device.encoder();
-        let (height, strip_rows) = (u32::from(size.height), MAX_BUFFER_BYTES / row_bytes(size));
+        let height = u32::from(size.height);
+        let strip_rows = MAX_BUFFER_BYTES / row_bytes(size);
         let copy_strip = |y: u32| {
             let rows = strip_rows.min(height - y);
             let buffer = device.raw.create_buffer(&wgpu::BufferDescriptor {
@@ -49,39 +47,31 @@ impl Readback {
         };
         let buffers: Vec<_> = (0..height).step_by(strip_rows as usize).map(copy_strip).collect();
         let submission = device.submit(encoder)?;
-        let arrived = Arc::new(AtomicBool::new(false));
+        let arrived = Arc::<AtomicUsize>::default();
         for buffer in &buffers {
             let arrived = arrived.clone();
-            buffer.map_async(wgpu::MapMode::Read, .., move |_| arrived.store(true, Ordering::Release));
+            buffer.map_async(wgpu::MapMode::Read, .., move |_| _ = arrived.fetch_add(1, Ordering::Release));
         }
-        Ok(Self { device: device.clone(), buffers, submission, arrived, size, texture: id, version: 0 })
+        Ok(Self { buffers, submission, arrived })
     }
 
-    pub fn wait(&self) {
-        self.device.wait_for(Some(self.submission.clone()));
+    /// Waits for it, and writes it over `pixels`, which have its size.
+    pub fn finish(self, device: &Device, mut pixels: Bitmap, cancel: &Cancel) -> Result<Bitmap> {
+        device.wait_unless(cancel, &self.submission)?;
         // Another thread's poll may have taken over the mapping and not finished it yet.
-        while !self.is_ready() {
-            self.device.wait_for(None);
+        while self.arrived.load(Ordering::Acquire) < self.buffers.len() {
+            cancel.check()?;
+            device.check()?;
             std::thread::yield_now();
         }
-    }
-
-    pub(crate) fn is_ready(&self) -> bool {
-        self.arrived.load(Ordering::Acquire)
-    }
-
-    pub(crate) fn pixels(&self) -> Result<Bitmap> {
         let strips = self.buffers.iter().map(|buffer| buffer.get_mapped_range(..));
         let strips = strips.collect::<std::result::Result<Vec<_>, _>>().map_err(|_| Error::DeviceLost)?;
-        let mut bitmap = Bitmap::to_be_written(self.size)?;
-        for (y, row) in strips.iter().flat_map(|strip| strip.chunks(row_bytes(self.size) as usize)).enumerate() {
-            bitmap
-                .view_mut()
-                .row(y)
-                .iter_mut()
-                .zip(row.as_chunks().0)
-                .for_each(|(to, &bytes)| *to = u32::from_le_bytes(bytes));
+        let mut view = pixels.view_mut();
+        let stride = row_bytes(view.size) as usize;
+        for (y, row) in strips.iter().flat_map(|strip| strip.chunks(stride)).enumerate() {
+            let bytes: &mut [u8] = bytemuck::cast_slice_mut(view.row(y));
+            bytes.copy_from_slice(&row[..bytes.len()]);
         }
-        Ok(bitmap)
+        Ok(pixels)
     }
 }

@@ -1,28 +1,34 @@
-//! Where each texture lives on the device.
+//! Which pixels the device has a copy of, and where.
 
-use glam::Vec2;
-use memory::{Category, Charge, Place};
-use slotmap::{SecondaryMap, SlotMap, new_key_type};
+use foldhash::HashMap;
+use memory::Category;
+use slotmap::{SlotMap, new_key_type};
 
 use super::atlas::{self, Atlas};
-use super::{Device, FORMAT, Pipelines, begin_pass};
-use crate::draw::Filter;
-use crate::target::{Texture, TextureId};
-use crate::{Color, Error, Rect, Result, Size};
+use super::page::Page;
+use super::{Device, Pipelines};
+use crate::image::Sheet;
+use crate::job::Texture;
+use crate::lease::{Lease, LeaseId};
+use crate::{Color, Filter, Picture, Rect, Result, Size, Source};
 
 const SPARE_PAGES: usize = 64;
 const SPARE_BYTES: usize = 32 << 20;
 
 new_key_type! { pub struct PageId; }
 
-/// A texture on the device: a page of the atlas, one large sheet, or one target.
-pub struct Page {
-    view: wgpu::TextureView,
-    size: Size,
-    /// Indexed by `Filter`.
-    bindings: [wgpu::BindGroup; 2],
-    is_target: bool,
-    charge: Charge,
+/// The ways in which a device may hold one sheet. A picture is always `Weighted`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Form {
+    /// With premultiplied colours, as nearly every draw wants it.
+    Weighted,
+    Plain,
+    /// Plain, and on a page of its own, since an effect's coordinates and wrapping span a whole texture.
+    Whole,
+}
+
+impl Form {
+    pub const ALL: [Self; 3] = [Self::Weighted, Self::Plain, Self::Whole];
 }
 
 struct Resident {
@@ -30,179 +36,199 @@ struct Resident {
     origin: [u16; 2],
     /// `None` if it has the page to itself.
     slot: Option<etagere::AllocId>,
+    /// Of the sheet that was last uploaded.
+    version: Option<u64>,
 }
 
-/// Turns a texture's texels into coordinates on its page.
-#[derive(Clone, Copy, Default)]
+/// Where a source's own texels are.
+#[derive(Clone, Copy)]
 pub struct Home {
     pub page: PageId,
-    pub origin: Vec2,
-    pub texel_size: Vec2,
+    pub rect: Rect,
+    /// Filtering past its edge would read other pixels, as it would for a shared tile.
+    pub has_neighbours: bool,
 }
 
 pub struct Residents {
     pages: SlotMap<PageId, Page>,
-    residents: SecondaryMap<TextureId, Resident>,
+    residents: HashMap<(LeaseId, Form), Resident>,
     atlas: Atlas,
-    /// Sheets that an effect has read. Wrapping and texture coordinates need a whole texture.
-    apart: SecondaryMap<TextureId, ()>,
     /// Bound for a batch that reads no texture, and for a sampler that has none.
     blank: Page,
     /// Pages whose owners have gone, oldest first.
-    pub spare: Vec<Page>,
-}
-
-impl Page {
-    fn new(device: &Device, pipelines: &Pipelines, size: Size, is_target: bool) -> Self {
-        use wgpu::TextureUsages as Usages;
-        let drawn_on = if is_target { Usages::RENDER_ATTACHMENT | Usages::COPY_SRC } else { Usages::empty() };
-        let texture = device.raw.create_texture(&wgpu::TextureDescriptor {
-            label: None,
-            size: extent(size),
-            mip_level_count: 1,
-            sample_count: 1,
-            dimension: wgpu::TextureDimension::D2,
-            format: FORMAT,
-            usage: Usages::TEXTURE_BINDING | Usages::COPY_DST | drawn_on,
-            view_formats: &[],
-            texture_binding_view_dimension: None,
-        });
-        let view = texture.create_view(&Default::default());
-        let charge = Charge::new(Self::category(is_target), Place::Gpu, size.area() * size_of::<Color>());
-        Self { bindings: pipelines.bindings(device, &view), view, size, is_target, charge }
-    }
-
-    fn category(is_target: bool) -> Category {
-        if is_target { Category::Targets } else { Category::Images }
-    }
-
-    fn write(&self, device: &Device, rect: Rect, texels: &[u32], stride: usize) {
-        let origin = wgpu::Origin3d { x: rect.x.into(), y: rect.y.into(), z: 0 };
-        let layout = wgpu::TexelCopyBufferLayout {
-            bytes_per_row: Some((stride * size_of::<u32>()) as u32),
-            ..Default::default()
-        };
-        let destination = wgpu::TexelCopyTextureInfo { origin, ..self.view.texture().as_image_copy() };
-        device.queue.write_texture(destination, bytemuck::cast_slice(texels), layout, extent(rect.size));
-    }
-}
-
-pub fn extent(size: Size) -> wgpu::Extent3d {
-    wgpu::Extent3d { width: size.width.into(), height: size.height.into(), depth_or_array_layers: 1 }
+    spare: Vec<Page>,
 }
 
 impl Residents {
     pub fn new(device: &Device, pipelines: &Pipelines) -> Self {
         let blank = Page::new(device, pipelines, Size::new(1, 1), false);
-        blank.write(device, Rect::new(0, 0, 1, 1), &[Color::BLACK.0], 1);
+        blank.write_rows(device, Rect::new(0, 0, 1, 1), &[Color::BLACK.0], 1);
         Self {
-            apart: SecondaryMap::new(),
             pages: SlotMap::default(),
-            residents: SecondaryMap::new(),
+            residents: HashMap::default(),
             atlas: Atlas::default(),
             spare: Vec::new(),
             blank,
         }
     }
 
-    /// Gives `texture` a home if it has none, and brings that up to date.
-    pub fn prepare(
+    pub fn page(&self, page: PageId) -> &Page {
+        &self.pages[page]
+    }
+
+    pub fn page_or_blank(&self, page: Option<PageId>) -> &Page {
+        page.map_or(&self.blank, |page| self.page(page))
+    }
+
+    pub fn binding(&self, page: Option<PageId>, filter: Filter) -> &wgpu::BindGroup {
+        &self.page_or_blank(page).bindings[filter as usize]
+    }
+
+    fn page_id_of(&self, picture: &Picture) -> Option<PageId> {
+        Some(self.residents.get(&(picture.lease.id()?, Form::Weighted))?.page)
+    }
+
+    pub fn page_of(&self, picture: &Picture) -> Option<&Page> {
+        self.page_id_of(picture).map(|page| self.page(page))
+    }
+
+    pub fn holds(&self, picture: &Picture) -> bool {
+        self.page_id_of(picture).is_some()
+    }
+
+    /// Brings the device's copy of a source up to date. It is not empty, and a picture is held or has pixels.
+    pub fn home(&mut self, device: &Device, pipelines: &Pipelines, source: &Source, form: Form) -> Result<Home> {
+        let (page, [x, y]) = match &source.texture {
+            Texture::Sheet(sheet) => self.upload_sheet(device, pipelines, sheet, form)?,
+            Texture::Picture(picture) => (
+                self.upload_picture(device, pipelines, picture)?.expect("the renderer checks its inputs first"),
+                [0, 0],
+            ),
+        };
+        let rect = Rect { x: x + source.rect.x, y: y + source.rect.y, ..source.rect };
+        Ok(Home { page, rect, has_neighbours: source.rect.size != source.texture.size() })
+    }
+
+    /// `None` if it is not held, and has no pixels to upload.
+    pub fn upload_picture(
         &mut self,
         device: &Device,
         pipelines: &Pipelines,
-        id: TextureId,
-        texture: &mut Texture,
-    ) -> Result<()> {
-        if !self.residents.contains_key(id) {
-            let resident = self.admit(device, pipelines, texture, self.apart.contains_key(id))?;
-            self.residents.insert(id, resident);
-            texture.dirty = Some(texture.size.into());
+        picture: &Picture,
+    ) -> Result<Option<PageId>> {
+        if let Some(pixels) = picture.pixels().filter(|_| !self.holds(picture)) {
+            let page = self.new_page(device, pipelines, picture.size(), true)?;
+            self.pages[page].write(device, [0, 0], pixels.view());
+            self.assign(picture, page);
         }
-        let Some(changed) = texture.dirty.take() else { return Ok(()) };
-        let resident = &self.residents[id];
-        let page = &self.pages[resident.page];
-        match (&texture.pixels, resident.slot) {
-            (Some(pixels), Some(_)) => memory::with_arena(|arena| {
-                let (rect, texels) = atlas::with_gutter(arena, pixels.view(), changed, resident.origin);
-                page.write(device, rect, texels, rect.size.width.into());
-            }),
-            (Some(pixels), None) => {
-                page.write(device, changed, pixels.view().part(changed).pixels, pixels.view().stride)
-            }
-            (None, _) => {
-                let mut encoder = device.encoder();
-                begin_pass(&mut encoder, &page.view, Some(texture.background));
-                device.submit(encoder)?;
-            }
-        }
-        Ok(())
+        Ok(self.page_id_of(picture))
     }
 
-    fn admit(&mut self, device: &Device, pipelines: &Pipelines, texture: &Texture, apart: bool) -> Result<Resident> {
-        let size = texture.size;
-        if u32::from(size.width.max(size.height)) > device.max_side {
-            return Err(Error::AboveAdapterLimit(size, device.max_side));
+    fn upload_sheet(
+        &mut self,
+        device: &Device,
+        pipelines: &Pipelines,
+        sheet: &Sheet,
+        form: Form,
+    ) -> Result<(PageId, [u16; 2])> {
+        let key = (sheet.lease().take(), form);
+        if !self.residents.contains_key(&key) {
+            let resident = self.find_place(device, pipelines, sheet.pixels().size(), form)?;
+            self.residents.insert(key, resident);
         }
-        let mut add_page = |size| {
-            let fitting = self.spare.iter().rposition(|page| (page.size, page.is_target) == (size, texture.is_target));
-            let mut page = fitting.map_or_else(
-                || Page::new(device, pipelines, size, texture.is_target),
-                |index| self.spare.remove(index),
-            );
-            page.charge.refile(Page::category(page.is_target));
-            device.check().map(|()| self.pages.insert(page))
-        };
-        if apart || texture.is_target || !Atlas::takes(size) {
-            return Ok(Resident { page: add_page(size)?, origin: [0, 0], slot: None });
+        let resident = self.residents.get_mut(&key).expect("it was just placed");
+        if let Some(changed) = sheet.take_changes_since(resident.version) {
+            let page = &self.pages[resident.page];
+            let whole = sheet.pixels().view();
+            let weighted = (form == Form::Weighted).then(|| whole.part(changed).premultiplied()).transpose()?;
+            let texels = weighted.as_ref().map_or(whole.part(changed), |copy| copy.view());
+            match resident.slot {
+                Some(_) => atlas::write_with_gutter(device, page, resident.origin, whole.size, changed, texels),
+                None => page.write(device, [changed.x, changed.y], texels),
+            }
+            resident.version = Some(sheet.version());
+        }
+        Ok((resident.page, resident.origin))
+    }
+
+    fn find_place(&mut self, device: &Device, pipelines: &Pipelines, size: Size, form: Form) -> Result<Resident> {
+        if form == Form::Whole || !Atlas::takes(size) {
+            let page = self.new_page(device, pipelines, size, false)?;
+            return Ok(Resident { page, origin: [0, 0], slot: None, version: None });
         }
         loop {
-            match self.atlas.allocate(size) {
-                Some((page, slot, origin)) => return Ok(Resident { page, origin, slot: Some(slot) }),
-                None => self.atlas.add_page(add_page(atlas::PAGE_SIZE)?),
+            if let Some((page, slot, origin)) = self.atlas.allocate(size) {
+                return Ok(Resident { page, origin, slot: Some(slot), version: None });
+            }
+            let page = self.new_page(device, pipelines, atlas::PAGE_SIZE, false)?;
+            self.atlas.add_page(page);
+        }
+    }
+
+    /// It holds anything. Give it to `assign` or to `free_page`.
+    pub fn new_page(&mut self, device: &Device, pipelines: &Pipelines, size: Size, is_picture: bool) -> Result<PageId> {
+        let page = match self.spare.iter().rposition(|page| page.size == size && page.is_picture == is_picture) {
+            Some(index) => self.spare.remove(index),
+            None => {
+                let page = Page::new(device, pipelines, size, is_picture);
+                device.check()?;
+                page
+            }
+        };
+        page.charge.refile(Page::category(is_picture));
+        Ok(self.pages.insert(page))
+    }
+
+    /// Notes that `page` shows `picture`.
+    pub fn assign(&mut self, picture: &Picture, page: PageId) {
+        self.release(picture);
+        let resident = Resident { page, origin: [0, 0], slot: None, version: None };
+        self.residents.insert((picture.lease.take(), Form::Weighted), resident);
+    }
+
+    /// Takes a picture's page from it, to be painted over.
+    pub fn take_page(&mut self, picture: &Picture) -> Option<PageId> {
+        Some(self.residents.remove(&(picture.lease.id()?, Form::Weighted))?.page)
+    }
+
+    pub fn release(&mut self, picture: &Picture) {
+        if let Some(page) = self.take_page(picture) {
+            self.free_page(page);
+        }
+    }
+
+    /// Frees the copies whose leases have ended, but for those that are `needed` once more.
+    pub fn release_ended(&mut self, needed: impl Iterator<Item = LeaseId>) {
+        let mut ended = Lease::collect_ended();
+        needed.for_each(|needed| ended.retain(|&lease| lease != needed));
+        for key in ended.into_iter().flat_map(|lease| Form::ALL.map(|form| (lease, form))) {
+            if let Some(Resident { page, slot, .. }) = self.residents.remove(&key)
+                && slot.is_none_or(|slot| self.atlas.free(page, slot))
+            {
+                self.free_page(page);
             }
         }
     }
 
-    pub fn keep_apart(&mut self, id: TextureId) {
-        if self.apart.insert(id, ()).is_none() && self.residents.get(id).is_some_and(|resident| resident.slot.is_some())
-        {
-            self.forget(id);
-        }
-    }
-
-    pub fn sampled(&self, id: Option<TextureId>) -> &wgpu::TextureView {
-        id.map_or(&self.blank.view, |id| self.view(id))
-    }
-
-    pub fn forget(&mut self, id: TextureId) {
-        if let Some(Resident { page, slot, .. }) = self.residents.remove(id)
-            && slot.is_none_or(|slot| self.atlas.free(page, slot))
-            && let Some(mut page) = self.pages.remove(page)
-        {
+    pub fn free_page(&mut self, page: PageId) {
+        if let Some(page) = self.pages.remove(page) {
             page.charge.refile(Category::Transient);
             self.spare.push(page);
-            while self.spare.len() > SPARE_PAGES
-                || self.spare.iter().map(|page| page.charge.bytes()).sum::<usize>() > SPARE_BYTES
-            {
-                self.spare.remove(0);
-            }
         }
     }
 
-    /// An empty image has no home, and no quad that would ask for one.
-    pub fn home(&self, id: TextureId) -> Home {
-        self.residents.get(id).map_or_else(Home::default, |&Resident { page, origin, .. }| Home {
-            page,
-            origin: origin.map(f32::from).into(),
-            texel_size: self.pages[page].size.as_vec2().recip(),
-        })
+    /// Called after a Job and not before, so that a large target can take over its own last page.
+    pub fn limit_spare(&mut self) {
+        let mut bytes = 0;
+        let fitting = self.spare.iter().rev().take(SPARE_PAGES).take_while(|page| {
+            bytes += page.charge.bytes();
+            bytes <= SPARE_BYTES
+        });
+        let surplus = self.spare.len() - fitting.count();
+        self.spare.drain(..surplus);
     }
 
-    pub fn view(&self, id: TextureId) -> &wgpu::TextureView {
-        &self.pages[self.residents[id].page].view
-    }
-
-    pub fn binding(&self, page: Option<PageId>, filter: Option<Filter>) -> &wgpu::BindGroup {
-        &page.map_or(&self.blank, |page| &self.pages[page]).bindings[filter.unwrap_or(Filter::Point) as usize]
+    pub fn drop_spare(&mut self) {
+        self.spare.clear();
     }
 }

@@ -2,15 +2,9 @@ use std::sync::Arc;
 
 use wgpu::CurrentSurfaceTexture as Current;
 use wgpu::TextureFormat::{Bgra8Unorm, Rgba8Unorm};
-use wgpu::rwh::{HasDisplayHandle, HasWindowHandle};
 
 use super::Device;
-use crate::{Error, Result};
-
-/// All that this crate knows of a window.
-pub trait WindowHandle: HasWindowHandle + HasDisplayHandle + Send + Sync {}
-
-impl<T: HasWindowHandle + HasDisplayHandle + Send + Sync> WindowHandle for T {}
+use crate::{Error, Result, WindowHandle};
 
 pub struct Surface {
     raw: wgpu::Surface<'static>,

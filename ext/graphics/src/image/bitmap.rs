@@ -31,9 +31,14 @@ impl Bitmap {
         Ok(bitmap)
     }
 
-    pub(crate) fn filed_under(mut self, category: Category) -> Self {
-        self.charge.refile(category);
+    pub(crate) fn filed_under(self, category: Category) -> Self {
+        self.refile(category);
         self
+    }
+
+    /// Counts its memory under `category` from now on.
+    pub(crate) fn refile(&self, category: Category) {
+        self.charge.refile(category);
     }
 
     #[inline]

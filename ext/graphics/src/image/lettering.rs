@@ -5,7 +5,7 @@ use fearless_simd::{Level, dispatch, prelude::*};
 use super::composite::over;
 use super::{Bitmap, Transfer, View, ViewMut};
 use crate::simd::{MAX_LANES, load, rewrite_run};
-use crate::{Color, Result, Size};
+use crate::{Cancel, Color, Error, Result, Size, Work};
 
 /// How much of each pixel a glyph covers, from 0 to `Coverage::FULL`.
 #[derive(Clone, Debug, Default)]
@@ -75,8 +75,8 @@ impl Coverage {
         &self.levels[y * usize::from(self.size.width)..][..self.size.width.into()]
     }
 
-    /// The shape of the edge, larger by its width on each side; `None` if it has no ink.
-    pub fn spread(&self, edge: Edge) -> Option<Self> {
+    /// The shape of the edge, larger by its width on each side; `None` if it has no ink, or was cancelled.
+    pub fn spread(&self, edge: Edge, cancel: &Cancel) -> Option<Self> {
         if !edge.is_visible() {
             return None;
         }
@@ -91,6 +91,7 @@ impl Coverage {
             let term = |&level: &u8| (u32::from(level) * factor / Edge::UNIT as u32).min(Self::FULL.into()) as u8;
             let terms = Self { size: self.size, levels: self.levels.iter().map(term).collect() };
             for (dx, dy) in edge.offsets().filter(|&(dx, dy)| edge.weight(dx, dy) == weight) {
+                cancel.check().ok()?;
                 for y in 0..usize::from(self.size.height) {
                     let start = (y + (dy + edge.width) as usize) * usize::from(size.width) + (dx + edge.width) as usize;
                     for (sum, term) in levels[start..].iter_mut().zip(terms.row(y)) {
@@ -118,43 +119,52 @@ impl Lettering {
         self.shadow.map_or([0; 2], |shadow| shadow.offset).map(|offset| i64::from(offset) + 2 * self.edge_width())
     }
 
+    /// What lettering a glyph of `size` takes.
+    pub fn work_for(&self, size: Size) -> Work {
+        let side = self.edge.filter(|edge| edge.is_visible()).map_or(0, |edge| 2 * edge.width as u64 + 1);
+        Work::of_pixels(size) * (16 + side * side / 4 + 2 * side)
+    }
+
     /// Paints one glyph with its top left corner at `(x, y)`. `rim` is its `spread` by this edge.
     pub fn paint(&self, canvas: &mut ViewMut, [x, y]: [i64; 2], glyph: &Coverage, rim: Option<&Coverage>) {
         let inset = self.edge_width();
         if let Some(shadow) = self.shadow.filter(|shadow| shadow.offset != [0, 0]) {
             let [dx, dy] = shadow.offset.map(i64::from);
             let (shape, inset) = rim.filter(|_| shadow.of_edge).map_or((glyph, 0), |rim| (rim, inset));
-            canvas.stain([x + dx - inset, y + dy - inset], shape, shadow.color);
+            canvas.paint_coverage([x + dx - inset, y + dy - inset], shape, shadow.color);
         }
         if let Some((rim, edge)) = rim.zip(self.edge) {
-            canvas.stain([x - inset, y - inset], rim, edge.color);
+            canvas.paint_coverage([x - inset, y - inset], rim, edge.color);
         }
-        canvas.stain([x, y], glyph, self.color);
+        canvas.paint_coverage([x, y], glyph, self.color);
     }
 
     /// `Image#effect_image_font`: the whole image as one glyph.
-    pub fn apply_to(&self, image: View) -> Result<Bitmap> {
+    pub fn apply_to(&self, image: View, cancel: &Cancel) -> Result<Bitmap> {
         let [wider, taller] = self.margin();
         let size = Size::checked(i64::from(image.size.width) + wider, i64::from(image.size.height) + taller)?;
         let mut lettered = Bitmap::new(size, Color::CLEAR)?;
+        // The glyph, its rim and the terms between them take a byte a pixel each.
+        Error::unless_room("the lettered picture", 4 * size.area())?;
         let glyph = Coverage::of_image(image);
-        let rim = self.edge.and_then(|edge| glyph.spread(edge));
+        let rim = self.edge.and_then(|edge| glyph.spread(edge, cancel));
+        cancel.check()?;
         self.paint(&mut lettered.view_mut(), [self.edge_width(); 2], &glyph, rim.as_ref());
         Ok(lettered)
     }
 }
 
 impl ViewMut<'_> {
-    fn stain(&mut self, at: [i64; 2], shape: &Coverage, color: Color) {
+    fn paint_coverage(&mut self, at: [i64; 2], shape: &Coverage, color: Color) {
         let whole = [0, 0, shape.size.width.into(), shape.size.height.into()];
         if let Some(transfer) = Transfer::clipped(whole, shape.size, at, self.size) {
-            dispatch!(Level::new(), simd => stain_rows(simd, self, transfer, shape, color));
+            dispatch!(Level::new(), simd => paint_rows(simd, self, transfer, shape, color));
         }
     }
 }
 
 #[inline(always)]
-fn stain_rows<S: Simd>(simd: S, canvas: &mut ViewMut, Transfer { from, to }: Transfer, shape: &Coverage, color: Color) {
+fn paint_rows<S: Simd>(simd: S, canvas: &mut ViewMut, Transfer { from, to }: Transfer, shape: &Coverage, color: Color) {
     for y in 0..usize::from(to.size.height) {
         let levels = &shape.levels[(usize::from(from.y) + y) * usize::from(shape.size.width) + usize::from(from.x)..];
         let start = (usize::from(to.y) + y) * canvas.stride + usize::from(to.x);

@@ -11,8 +11,8 @@ use super::Style;
 use super::cache::Cache;
 use super::catalogue::{Catalogue, FaceId};
 use super::face::is_bold;
-use crate::image::{Bitmap, Coverage, Edge, Point};
-use crate::{Color, Graphics, Result, Size, Source};
+use crate::image::{Bitmap, Coverage, Edge, Image, Point};
+use crate::{Cancel, Color, Result, Size};
 
 /// Drawn for a character that no font has, and for invalid bytes.
 const REPLACEMENT: char = '□';
@@ -46,10 +46,9 @@ pub struct Ink {
 }
 
 /// A glyph as a white image.
-#[derive(Clone)]
 pub struct Stamp {
     pub offset: Point,
-    pub source: Arc<Source>,
+    pub image: Image,
 }
 
 /// The flag asks for smooth edges.
@@ -105,7 +104,7 @@ impl Glyphs {
         let (glyph, edge) = (self.get(style, character), edge.map(|edge| Edge { color: Color::CLEAR, ..edge }));
         let Ok(ink) = self.inks.get((style, character, smooth, edge), || {
             let mut ink = rasterise(&mut self.scaler, &self.catalogue, style, glyph, smooth).unwrap_or_default();
-            ink.rim = edge.and_then(|edge| ink.body.spread(edge));
+            ink.rim = edge.and_then(|edge| ink.body.spread(edge, Cancel::never()));
             let bytes = size_of::<Ink>() + ink.body.levels.len() + ink.rim.as_ref().map_or(0, |rim| rim.levels.len());
             Ok::<_, Infallible>((Arc::new(Counted::new(Category::Text, bytes, ink)), bytes))
         });
@@ -113,14 +112,15 @@ impl Glyphs {
     }
 
     /// `None` if the character has no ink. A clear `border` lets a filtered glyph fade out at its sides.
+    /// If it has to be made, its size is added to `new_bytes`.
     #[inline]
     pub fn stamp(
         &mut self,
-        graphics: &mut Graphics,
         style: Style,
         character: char,
         glyph: Glyph,
         border: bool,
+        new_bytes: &mut usize,
     ) -> Result<&Option<Stamp>> {
         self.stamps.get((style, character, border), || {
             let Some(ink) = rasterise(&mut self.scaler, &self.catalogue, style, glyph, true) else {
@@ -136,9 +136,11 @@ impl Glyphs {
             }
             let stamp = Stamp {
                 offset: ink.offset.map(|axis| axis - i32::from(inset)),
-                source: graphics.create_image(bitmap.filed_under(Category::Text)).into(),
+                image: Image::new(bitmap.filed_under(Category::Text)),
             };
-            Ok((Some(stamp), size.area() * size_of::<Color>() + Source::OVERHEAD_BYTES))
+            let bytes = size.area() * size_of::<Color>() + Image::OVERHEAD_BYTES;
+            *new_bytes += bytes;
+            Ok((Some(stamp), bytes))
         })
     }
 }

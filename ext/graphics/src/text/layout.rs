@@ -1,16 +1,15 @@
 //! Lines of text, on targets and on images.
 
 use std::hash::BuildHasher;
-use std::sync::Arc;
 
-use glam::{IVec2, Vec2, vec2};
+use glam::{DVec2, Vec2, vec2};
 
 use super::cache::Cache;
 use super::glyphs::Glyphs;
 use super::{Font, Fonts, Style};
-use crate::draw::{Paint, Queue, Transform};
-use crate::image::{Bitmap, Lettering, Point, ViewMut};
-use crate::{Color, Error, Graphics, Result, Size, Source};
+use crate::canvas::{Canvas, Drawable, Look, Placement, Pose, Rounding};
+use crate::image::{Bitmap, Image, Lettering, Point, ViewMut};
+use crate::{Color, Error, Result, Size};
 
 /// A long text at a huge size, shrunk to fit, could otherwise ask for gigabytes of glyphs.
 const MAX_NEW_GLYPH_BYTES: i64 = 256 << 20;
@@ -21,56 +20,70 @@ type LabelKey = (Style, i32, Lettering, bool, [u64; 2]);
 /// Finished `draw_font_ex` images, since most text stays the same from frame to frame.
 #[derive(Default)]
 pub(super) struct Labels {
-    images: Cache<LabelKey, Option<Arc<Source>>, { 4 << 20 }>,
+    images: Cache<LabelKey, Option<Image>, { 4 << 20 }>,
     hashers: [foldhash::quality::RandomState; 2],
 }
 
-/// One `draw_font`.
-pub struct TextDraw {
-    pub at: Point,
-    pub transform: Transform,
-    pub paint: Paint,
-    pub z: f32,
-    /// Glyphs that cannot reach a target of this size are left out.
-    pub target: Size,
+/// One `draw_font` or `draw_font_ex`.
+pub struct TextDraw<'a, H> {
+    pub position: DVec2,
+    pub text: &'a str,
+    pub font: &'a Font,
+    /// Its rounding is ignored, since each method has its own.
+    pub placement: Placement,
+    pub look: Look<'a, H>,
 }
 
 impl Fonts {
-    /// Reserves one image for each glyph.
-    pub fn reserve(
-        &mut self,
-        graphics: &mut Graphics,
-        queue: &mut Queue,
-        font: &Font,
-        text: &str,
-        draw: &TextDraw,
-    ) -> Result<()> {
-        let (transformed, mapping) = (draw.transform.as_shift().is_none(), draw.transform.mapping());
-        let reach = reach_of(font) as f32 * draw.transform.scale.abs().max_element();
-        let (least, most) =
-            (-IVec2::from(draw.at).as_vec2() - reach, draw.target.as_vec2() - IVec2::from(draw.at).as_vec2() + reach);
-        let bytes_before = graphics.pixel_bytes() as i64;
-        let (mut x, mut y) = (0_i32, font.ascent);
-        for character in text.chars() {
+    /// `draw_font`: reserves one image for each glyph that can be seen.
+    pub fn draw_glyphs<H: Copy>(&mut self, canvas: &mut Canvas<H>, draw: &TextDraw<H>) -> Result<()> {
+        let font = draw.font;
+        let anchor = canvas.anchor(draw.position, Rounding::Whole, Vec2::ZERO);
+        let pose = draw.placement.pose(Size::default());
+        let state = canvas.state();
+        let Some(view) = state.view(canvas.size().into()) else { return Ok(()) };
+        let is_stretched = !pose.is_upright() || state.camera.is_some();
+        let mapping = pose.affine(DVec2::ZERO);
+        let reach = reach_of(font) as f32 * pose.scale.abs().max_element();
+        let least = (view[0] - anchor.position()).as_vec2() - reach;
+        let most = (view[1] - anchor.position()).as_vec2() + reach;
+        let mut new_bytes = 0;
+        let mut x = 0_i32;
+        let mut y = font.ascent;
+        for character in draw.text.chars() {
             if character == '\n' {
-                (x, y) = (0, y.saturating_add(font.height()));
+                x = 0;
+                y = y.saturating_add(font.height());
                 continue;
             }
             let glyph = self.glyphs.get(font.style, character);
-            let pen: Vec2 = if transformed { mapping(vec2(x as f32, y as f32)) } else { vec2(x as f32, y as f32) };
-            if pen.cmpge(least).all()
-                && pen.cmple(most).all()
-                && let Some(stamp) = self.glyphs.stamp(graphics, font.style, character, glyph, transformed)?
+            let pen = vec2(x as f32, y as f32);
+            let placed = if is_stretched { mapping.transform_point2(pen.as_dvec2()).as_vec2() } else { pen };
+            if placed.cmpge(least).all()
+                && placed.cmple(most).all()
+                && let Some(stamp) = self.glyphs.stamp(font.style, character, glyph, is_stretched, &mut new_bytes)?
             {
-                let offset = [x.saturating_add(stamp.offset[0]), y.saturating_add(stamp.offset[1])];
-                let source = queue.keep(&stamp.source);
-                queue.transformed(draw.at, source, Transform { offset, ..draw.transform }, draw.paint, draw.z)?;
-                let new_bytes = (graphics.pixel_bytes() as i64 - bytes_before).max(0);
-                Error::unless_within("the bytes of the glyphs of one text", new_bytes, 0, MAX_NEW_GLYPH_BYTES)?;
+                Error::unless_within("the bytes of the glyphs of one text", new_bytes as i64, 0, MAX_NEW_GLYPH_BYTES)?;
+                let offset = pen + vec2(stamp.offset[0] as f32, stamp.offset[1] as f32);
+                canvas.draw_posed(anchor, Drawable::fixed(&stamp.image), Pose { offset, ..pose }, &draw.look)?;
             }
             x = x.saturating_add(glyph.advance);
         }
         Ok(())
+    }
+
+    /// `draw_font_ex`: letters the text on an image of its own, and draws that as `draw_ex` would.
+    pub fn draw_label<H: Copy>(
+        &mut self,
+        canvas: &mut Canvas<H>,
+        draw: &TextDraw<H>,
+        lettering: Lettering,
+        smooth: bool,
+    ) -> Result<()> {
+        let Some(label) = self.label(draw.font, draw.text, lettering, smooth)? else { return Ok(()) };
+        let placement =
+            Placement { rounding: Rounding::Label { inset: lettering.edge_width() as i32 }, ..draw.placement };
+        canvas.draw(draw.position, Drawable::fixed(label), &placement, &draw.look)
     }
 
     /// Paints one line with the top left of its cell at `at`.
@@ -87,14 +100,7 @@ impl Fonts {
     }
 
     /// The image that `draw_font_ex` draws, with the text inset by the edge's width; `None` if it is empty.
-    pub fn label(
-        &mut self,
-        graphics: &mut Graphics,
-        font: &Font,
-        text: &str,
-        lettering: Lettering,
-        smooth: bool,
-    ) -> Result<Option<Arc<Source>>> {
+    fn label(&mut self, font: &Font, text: &str, lettering: Lettering, smooth: bool) -> Result<&Option<Image>> {
         let (Labels { images, hashers }, glyphs) = (&mut self.labels, &mut self.glyphs);
         let key = (font.style, font.size, lettering, smooth, hashers.each_ref().map(|hasher| hasher.hash_one(text)));
         let make = || {
@@ -106,10 +112,10 @@ impl Fonts {
             Error::unless_within("the width of a draw_font_ex text", width, 1, Size::MAX_SIDE.into())?;
             let mut bitmap = Bitmap::new(Size::checked(width, i64::from(font.height()) + taller)?, Color::CLEAR)?;
             paint(glyphs, &mut bitmap.view_mut(), [lettering.edge_width(); 2], font, text, &lettering, smooth);
-            let bytes = size_of_val(bitmap.pixels()) + Source::OVERHEAD_BYTES;
-            Ok((Some(Arc::new(graphics.create_image(bitmap.filed_under(memory::Category::Text)))), bytes))
+            let bytes = size_of_val(bitmap.pixels()) + Image::OVERHEAD_BYTES;
+            Ok((Some(Image::new(bitmap.filed_under(memory::Category::Text))), bytes))
         };
-        images.get(key, make).cloned()
+        images.get(key, make)
     }
 }
 

@@ -28,7 +28,7 @@ use pad_reader::PadReader;
 /// winit can make an event loop only once, so this lasts from the first window on.
 struct Display {
     event_loop: EventLoop<()>,
-    process: u32,
+    process: fork::Process,
     thread: ThreadId,
 }
 
@@ -186,9 +186,7 @@ impl NativeDesktop {
     }
 
     fn own_window(&self) -> Option<&Arc<Window>> {
-        self.window
-            .as_ref()
-            .filter(|_| matches!(&self.display, Some(Ok(display)) if display.process == std::process::id()))
+        self.window.as_ref().filter(|_| matches!(&self.display, Some(Ok(display)) if display.process.is_current()))
     }
 
     fn create_window(&mut self, visible: bool) -> Result<Window> {
@@ -222,10 +220,11 @@ impl NativeDesktop {
 
     fn display(&mut self) -> Result<&mut Display> {
         let thread = std::thread::current().id();
-        let connect = || new_event_loop().map(|event_loop| Display { event_loop, process: std::process::id(), thread });
+        let connect =
+            || new_event_loop().map(|event_loop| Display { event_loop, process: fork::Process::current(), thread });
         match self.display.get_or_insert_with(connect) {
             Err(cause) => Err(Error::NoDisplay(cause.clone())),
-            Ok(display) if display.process != std::process::id() => Err(Error::Forked),
+            Ok(display) if !display.process.is_current() => Err(Error::Forked),
             Ok(display) if cfg!(any(windows, target_os = "macos")) && display.thread != thread => {
                 Err(Error::WrongThread("the thread that first opened it"))
             }

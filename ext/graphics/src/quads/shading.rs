@@ -1,25 +1,21 @@
 //! Draws through an effect. Vertex shaders, clipping and the setting up of interpolation all
 //! happen here, so a renderer only runs a pixel program over the pixels that a quad covers.
 
-use std::sync::Arc;
-
-use effect::{Address, Interpolant, PixelInputs, Program, Technique};
+use effect::{Address, Interpolant, PixelInputs, Program};
 use glam::{DVec2, Vec2, Vec4, vec2};
 use memory::ArenaVec;
 
 use super::warps::snap;
-use super::{Builder, Equation, Filter, Paint, SourceIndex, Warp};
-use crate::Size;
+use super::{Builder, Equation, Warp};
+use crate::canvas::Pose;
+use crate::job::SourceIndex;
+use crate::{Blend, Filter, Paint, Result, Size};
 
-/// An effect with the values that one draw has for it.
-pub struct EffectUse<'a> {
-    pub technique: Arc<Technique>,
-    pub parameters: &'a [f32],
-    /// For each of the effect's texture variables.
-    pub textures: &'a [Option<SourceIndex>],
-}
+/// Clipping by six planes leaves at most this many triangles of a quad's two.
+const MOST_TRIANGLES: usize = 14;
 
 /// One pass over one triangle or parallelogram.
+#[derive(Clone, Copy)]
 pub(crate) struct Shading<'a> {
     pub program: &'a Program,
     pub constants: &'a [f32],
@@ -29,8 +25,8 @@ pub(crate) struct Shading<'a> {
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) struct BoundSampler {
-    /// An index into `Pass::textures`. With none it reads opaque black, as in Direct3D.
-    pub texture: Option<u32>,
+    /// Its whole texture is read. With none it reads opaque black, as in Direct3D.
+    pub texture: Option<SourceIndex>,
     pub address: [Address; 2],
     pub filter: Filter,
 }
@@ -39,24 +35,48 @@ pub(crate) struct BoundSampler {
 type Corner<'a> = &'a [f32];
 
 /// What all the passes of one draw share.
-pub(super) struct ShadedDraw<'a> {
-    pub effect: &'a EffectUse<'a>,
-    pub source: SourceIndex,
-    pub warp: Warp,
-    pub shrinks: bool,
-    pub paint: Paint,
+struct ShadedDraw<'a> {
+    parameters: &'a [f32],
+    textures: &'a [Option<SourceIndex>],
+    source: SourceIndex,
+    warp: Warp,
+    shrinks: bool,
+    paint: Paint,
 }
 
 impl<'a> Builder<'a> {
-    pub(super) fn shaded(&mut self, draw: &ShadedDraw<'a>) {
-        let placed = self.sources[draw.source.0 as usize];
-        if placed.rect.size.area() == 0 {
-            return;
+    /// `effect` is an index into the Job's effects.
+    pub fn shaded(
+        &mut self,
+        position: DVec2,
+        source: SourceIndex,
+        pose: Pose,
+        effect: u32,
+        paint: Paint,
+    ) -> Result<()> {
+        let draws = &self.job.draws;
+        let effect = &draws.effects[effect as usize];
+        let image = &self.job.sources[source.0 as usize];
+        if image.rect.size.area() == 0 {
+            return Ok(());
         }
-        let ([first, last], alpha) =
-            (draw.warp.texels.map(|texel| texel / placed.whole.as_vec2()), f32::from(draw.paint.color.alpha()) / 255.0);
+        let most_quads = 2 * MOST_TRIANGLES * effect.technique.passes.len();
+        self.make_room(most_quads, most_quads)?;
+        let corners = self.corners_of(self.affine_for(position, pose), [Vec2::ZERO, image.rect.size.as_vec2()]);
+        let draw = &ShadedDraw {
+            parameters: &draws.parameters[effect.parameters.clone()],
+            textures: &draws.effect_textures[effect.textures.clone()],
+            source,
+            warp: self.warp(corners, [Vec2::ZERO, Vec2::ONE], Filter::Linear),
+            shrinks: self.pose_shrinks(pose, corners, image.rect.size),
+            paint,
+        };
+        let whole = image.texture.size().as_vec2();
+        let first = image.rect.origin() / whole;
+        let last = (image.rect.origin() + image.rect.size.as_vec2()) / whole;
+        let alpha = f32::from(paint.color.alpha()) / 255.0;
         let own = [first, vec2(last.x, first.y), last, vec2(first.x, last.y)].map(|point| [point.x, point.y, alpha]);
-        for pass in &draw.effect.technique.passes {
+        for pass in &effect.technique.passes {
             let Some(vertex) = &pass.vertex else {
                 let value = |corner: usize, index: usize| match pass.interpolants[index] {
                     Interpolant::Computed => 0.0,
@@ -69,12 +89,10 @@ impl<'a> Builder<'a> {
             let registers = arena.alloc_slice_fill_default(vertex.setup_registers());
             let [a, b, c, d] = [0, 1, 2, 3].map(|corner| {
                 // DXRuby moves its vertices by half a pixel, since Direct3D 9 has pixel centres on whole numbers.
-                let (at, [u, v, alpha]) = (draw.warp.corners[corner] - 0.5, own[corner]);
-                ArenaVec::from_iter_in(
-                    vertex.set_up(draw.effect.parameters, &[at.x, at.y, u, v, alpha], registers),
-                    arena,
-                )
-                .into_bump_slice()
+                let at = draw.warp.corners[corner] - 0.5;
+                let [u, v, alpha] = own[corner];
+                ArenaVec::from_iter_in(vertex.set_up(draw.parameters, &[at.x, at.y, u, v, alpha], registers), arena)
+                    .into_bump_slice()
             });
             for triangle in [[a, b, d], [b, c, d]] {
                 let visible = clipped(arena, triangle);
@@ -83,12 +101,14 @@ impl<'a> Builder<'a> {
                 }
             }
         }
+        Ok(())
     }
 
     fn projected(&mut self, draw: &ShadedDraw<'a>, pass: &'a effect::Pass, triangle: [Corner; 3]) {
-        let half = self.size.as_vec2() / 2.0;
-        let [a, b, c] =
-            triangle.map(|corner| snap(vec2(1.0 + corner[0] / corner[3], 1.0 - corner[1] / corner[3]) * half + 0.5));
+        let half = self.job.size.as_vec2() / 2.0;
+        let [a, b, c] = triangle.map(|corner| {
+            snap((vec2(1.0 + corner[0] / corner[3], 1.0 - corner[1] / corner[3]) * half + 0.5).as_dvec2())
+        });
         self.shaded_shape(draw, pass, [a, b, b, c], triangle.map(|corner| corner[3].recip()), |corner, index| {
             triangle[corner][4 + index]
         });
@@ -126,20 +146,23 @@ impl<'a> Builder<'a> {
             let slope: DVec2 = (first.perp() * (c - a) - second.perp() * (b - a)) / first.perp_dot(second);
             *plane = [a, slope.x, slope.y].map(|number| number as f32);
         }
-        let (program, registers) = (&pass.pixel, arena.alloc_slice_fill_default(pass.pixel.setup_registers()));
+        let program = &pass.pixel;
+        let registers = arena.alloc_slice_fill_default(program.setup_registers());
         let constants =
-            ArenaVec::from_iter_in(program.set_up(draw.effect.parameters, inputs, registers), arena).into_bump_slice();
-        self.shadings.push(Shading {
-            program,
-            constants,
-            samplers,
-            equation: Equation::from(draw.paint.blend).under(&pass.blend),
-        });
+            ArenaVec::from_iter_in(program.set_up(draw.parameters, inputs, registers), arena).into_bump_slice();
+        let equation = Equation::from(draw.paint.blend).under(&pass.blend, self.job.is_screen);
+        let shading = Shading { program, constants, samplers, equation };
+        self.shadings.push(shading);
+        if equation == Blend::Multiply.into() && !self.job.is_opaque {
+            self.warped(draw.source, Warp { shading: self.shadings.len() as u32, ..warp }, draw.paint);
+            self.shadings.push(Shading { equation: Equation::rest_of_multiply(), ..shading });
+        }
     }
 
+    /// With the size of the texture that it reads.
     fn bind(&self, draw: &ShadedDraw, sampler: &effect::Sampler) -> (BoundSampler, Size) {
-        let source = sampler.texture.map_or(Some(draw.source), |variable| draw.effect.textures[variable]);
-        let texture = source.map(|source| source.0).filter(|&index| self.sources[index as usize].rect.size.area() > 0);
+        let source = sampler.texture.map_or(Some(draw.source), |variable| draw.textures[variable]);
+        let texture = source.filter(|&source| self.size_of(source).area() > 0);
         let filter = match sampler.linear[usize::from(!draw.shrinks)] {
             Some(true) => Filter::Linear,
             Some(false) => Filter::Point,
@@ -147,7 +170,7 @@ impl<'a> Builder<'a> {
         };
         (
             BoundSampler { texture, address: sampler.address, filter },
-            texture.map_or(Size::new(1, 1), |index| self.sources[index as usize].whole),
+            texture.map_or(Size::new(1, 1), |source| self.job.sources[source.0 as usize].texture.size()),
         )
     }
 }

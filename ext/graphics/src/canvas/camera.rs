@@ -1,0 +1,132 @@
+//! Nested transforms and clips.
+//!
+//! Each open scope holds the whole state inside it. A draw refers to a copy of that by index, so it
+//! keeps its camera and clip through the z sort. The origin moves the camera's picture as a whole,
+//! just as it moves a picture that `draw_ex` has scaled.
+
+use glam::{DAffine2, DMat2, DVec2, IVec2};
+
+use super::Canvas;
+use crate::job::{Detail, State};
+use crate::{Rect, Result};
+
+/// Takes point `p` to `position + centre + rotate(degrees, scale * (p - centre))`.
+#[derive(Clone, Copy, Debug)]
+pub struct Camera {
+    pub position: DVec2,
+    pub scale: DVec2,
+    /// Clockwise.
+    pub degrees: f64,
+    pub centre: DVec2,
+}
+
+impl Camera {
+    fn affine(self) -> DAffine2 {
+        // Quarter turns are exact, so that they keep pixels sharp.
+        let turn = DVec2::from_angle((self.degrees % 360.0).to_radians());
+        let turn = if self.degrees % 90.0 == 0.0 { turn.round() } else { turn };
+        let matrix = DMat2::from_cols(turn * self.scale.x, turn.perp() * self.scale.y);
+        DAffine2::from_mat2_translation(matrix, self.position + self.centre - matrix * self.centre)
+    }
+}
+
+/// How many scopes were open before one began.
+#[derive(Clone, Copy, Debug)]
+#[must_use = "pass it to `leave`"]
+pub struct Depth(usize);
+
+impl State {
+    /// The pixels of `whole` that its draws may touch.
+    #[inline]
+    pub(crate) fn visible_pixels(&self, whole: Rect) -> Option<Rect> {
+        self.clip.map_or(Some(whole), |edges| Rect::clipped(edges, whole))
+    }
+
+    /// The least and the greatest corner of a box, in its draws' units, around all that can be seen.
+    pub(crate) fn view(&self, whole: Rect) -> Option<[DVec2; 2]> {
+        box_in_view(self.visible_pixels(whole)?, self.camera.unwrap_or(DAffine2::IDENTITY))
+    }
+}
+
+/// The least and the greatest corner of a box around all the points that `to_pixels` takes into `pixels`.
+pub(crate) fn box_in_view(pixels: Rect, to_pixels: DAffine2) -> Option<[DVec2; 2]> {
+    let [left, top, right, bottom] = pixels.edges().map(|edge| edge as f64);
+    let inverse = to_pixels.inverse();
+    let [a, b, c, d] = [[left, top], [right, top], [right, bottom], [left, bottom]]
+        .map(|corner| inverse.transform_point2(corner.into()));
+    // With a scale of zero there is no inverse, and nothing shows.
+    (a + b + c + d).is_finite().then(|| [a.min(b).min(c.min(d)), a.max(b).max(c.max(d))])
+}
+
+impl<H: Copy> Canvas<H> {
+    /// Puts later draws through `camera`, and then through the cameras that are already open.
+    pub fn enter_camera(&mut self, camera: Camera) -> Depth {
+        let outer = self.scopes.last().copied().unwrap_or_default();
+        let combined = outer.camera.unwrap_or(DAffine2::IDENTITY) * camera.affine();
+        self.enter(State { camera: Some(combined), ..outer })
+    }
+
+    /// Keeps later draws to the pixels whose centres are in this box, and in every open clip.
+    /// A box with a negative or NaN side holds nothing.
+    pub fn enter_clip(&mut self, corner: DVec2, size: DVec2) -> Depth {
+        let outer = self.scopes.last().copied().unwrap_or_default();
+        let far_corner = corner + size;
+        let edges = [corner.x, corner.y, far_corner.x, far_corner.y].map(|edge| (edge - 0.5).ceil() as i64);
+        let [left, top, right, bottom] = if far_corner.is_nan() { [0; 4] } else { edges };
+        let around = outer.clip.unwrap_or([left, top, right, bottom]);
+        let clip = [left.max(around[0]), top.max(around[1]), right.min(around[2]), bottom.min(around[3])];
+        self.enter(State { clip: Some(clip), ..outer })
+    }
+
+    fn enter(&mut self, state: State) -> Depth {
+        self.scopes.push(state);
+        Depth(self.scopes.len() - 1)
+    }
+
+    /// Closes the scope that returned `depth`, and any that were left open inside it.
+    pub fn leave(&mut self, depth: Depth) {
+        self.scopes.truncate(depth.0);
+    }
+
+    /// The position at which a draw would land on `pixel`.
+    pub fn to_local(&self, pixel: DVec2) -> DVec2 {
+        match self.state().camera {
+            Some(camera) => camera.inverse().transform_point2(pixel),
+            None => pixel + IVec2::from(self.origin).as_dvec2(),
+        }
+    }
+
+    /// Whether no camera or clip is open.
+    #[inline(always)]
+    pub(super) fn is_unscoped(&self) -> bool {
+        self.scopes.is_empty()
+    }
+
+    #[inline(always)]
+    pub(super) fn has_camera(&self) -> bool {
+        self.scopes.last().is_some_and(|state| state.camera.is_some())
+    }
+
+    /// The present camera, with the origin taken off, and the present clip.
+    #[inline]
+    pub(crate) fn state(&self) -> State {
+        let mut state = self.scopes.last().copied().unwrap_or_default();
+        if let Some(camera) = &mut state.camera {
+            camera.translation -= IVec2::from(self.origin).as_dvec2();
+        }
+        state
+    }
+
+    /// What a draw made now stores for its state. Draws in a row share one copy.
+    #[inline(always)]
+    pub(super) fn state_index(&mut self) -> Result<u32> {
+        if self.is_unscoped() {
+            return Ok(Detail::NO_STATE);
+        }
+        let state = self.state();
+        if self.draws.states.last() != Some(&state) {
+            self.draws.states.push(state)?;
+        }
+        Ok(self.draws.states.len() as u32 - 1)
+    }
+}
