@@ -1,14 +1,18 @@
 # frozen_string_literal: true
 
+require "tmpdir"
+
 RENDERERS = %w[cpu gpu].freeze
 
-def rspec(environment, *paths)
-  sh environment, RbConfig.ruby, "-e", "require 'rspec/core'; RSpec::Core::Runner.invoke", *paths
+# The extension must have come from `compile:checked`; a spec sees to that.
+def rspec(environment, *arguments)
+  sh environment.merge("OVERFLOW_CHECKS" => "1"), RbConfig.ruby,
+     "-e", "require 'rspec/core'; RSpec::Core::Runner.invoke", "--", *arguments
 end
 
 RENDERERS.each do |renderer|
   desc "Run the specs on the #{renderer} renderer"
-  task "spec:#{renderer}" => :compile do
+  task "spec:#{renderer}" => "compile:checked" do
     rspec({ "DXRUBY_RENDERER" => renderer }, "spec")
   end
 end
@@ -16,7 +20,17 @@ end
 desc "Compile, and run the specs on both renderers"
 task spec: RENDERERS.map { "spec:#{_1}" }
 
+desc "Run the specs with every call checked against sig/"
+task "spec:typed" => "compile:checked" do
+  Dir.mktmpdir do |folder|
+    log = "#{folder}/mismatches"
+    options = "-r#{File.expand_path("spec/type_checks.rb")}"
+    rspec({ "DXRUBY_RENDERER" => "cpu", "RUBYOPT" => options, "TYPE_CHECK_LOG" => log }, *%w[--tag ~untyped spec])
+    abort "These calls differ from sig/:\n#{File.readlines(log).uniq.join}" if File.exist?(log)
+  end
+end
+
 desc "Run the Rust tests"
 task :cargo_test do
-  sh CargoBuild.environment, *%w[cargo test --release --locked --workspace]
+  sh CargoBuild.environment, *%w[cargo test --release --locked --workspace], *CargoBuild.overflow_checks
 end

@@ -26,7 +26,7 @@ RSpec.describe "The dxruby command", :in_empty_folder do
     TEXT
   end
 
-  it "defines nothing but the removed names before the game's own require", :once do
+  it "defines nothing but the removed names before the game's own require", :untyped, :once do
     game = "p Object.constants.sort - %i[Fixnum Bignum TRUE FALSE NIL Ruby]
             require 'dxruby' unless defined?(DXRubyRS)
             Window.loop { break }"
@@ -48,7 +48,7 @@ RSpec.describe "The dxruby command", :in_empty_folder do
     RUBY
   end
 
-  it "says when --compat would have mended a game's death, and only then", :once do
+  it "says when --compat would have mended a game's death, and only then", :untyped, :once do
     write "Data/Map.txt" => "wall\r\n", "words.txt" => "島根".encode("Windows-31J")
     mendable = ["File.read('data/map.txt')", "File.write('data/new', '')", "Dir.chdir('Data') { open('map.txt') }",
                 "File.rename('Data/Map.txt', 'DATA/Map.txt')", "File.read('Data\\\\Map.txt')",
@@ -64,7 +64,7 @@ RSpec.describe "The dxruby command", :in_empty_folder do
      "raise File.open('Data/Map.txt', 'rb').path"].each { expect(dxruby_on(_1)[1]).not_to include "--compat" }
   end
 
-  it "writes no output over a script, another output or the recording being played", :once do
+  it "writes no output over a script, another output or the recording being played", :untyped, :once do
     write "ship.rb" => "1", "level" => "2", "tool" => "#!/usr/bin/ruby"
     play("require 'dxruby'; load './level'; Window.loop {}", *%w[--frames 2 --record run])
     File.link("run", "hard")
@@ -87,7 +87,7 @@ RSpec.describe "The dxruby command", :in_empty_folder do
     expect(dxruby_on("exit 7").last.exitstatus).to eq 7
   end
 
-  it "refuses bad input in one line", :once do
+  it "refuses bad input in one line", :untyped, :once do
     File.write("game.rb", "")
     File.binwrite("newer", Zlib.gzip(%({"format":"dxruby_rs recording","version":99}\n)))
     { %w[--wach game.rb] => "invalid option: --wach", %w[nothing.rb] => "no script nothing.rb",

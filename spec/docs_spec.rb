@@ -5,9 +5,14 @@ require_relative "../rakelib/reference_pages"
 RSpec.describe "The docs", :once do
   pages = Dir["#{Scripts::ROOT}/{,docs/,docs/reference/}*.md"].to_h { [_1, File.read(_1, encoding: "UTF-8")] }
 
-  it "have signatures that agree with every public method", :in_empty_folder do
+  it "have signatures that agree with every public method", :untyped, :in_empty_folder do
     output, errors, status = run_ruby("#{__dir__}/fixtures/check_signatures.rb")
     expect([output, status]).to match(["", be_success]), output + errors
+  end
+
+  it "have signatures that spec:typed enforces, private ones too", :in_empty_folder, if: ENV.key?("TYPE_CHECK_LOG") do
+    output_of("Sprite.new.x = ''; DXRubyRS.const_get(:Frame).call_hooks([])", env: { "TYPE_CHECK_LOG" => "log" })
+    expect(File.readlines("log")).to match [/x=. ArgumentTypeError/, /call_hooks. ArgumentTypeError/]
   end
 
   it "have reference pages that `rake reference` has brought up to date" do

@@ -50,7 +50,7 @@ RSpec.describe "Faults" do
     RUBY
   end
 
-  it "refuses another Ractor" do
+  it "refuses another Ractor", :untyped do
     expect(output_of(<<~RUBY)).to eq "Ractor::UnsafeError"
       ractor = Ractor.new { DXRuby::Image.new(1, 1) rescue $!.class }
       p ractor.respond_to?(:value) ? ractor.value : ractor.take

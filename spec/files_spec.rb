@@ -27,7 +27,7 @@ RSpec.describe "Loading and saving by name", :in_empty_folder, :once do
     end
   end
 
-  it "blames the program's line" do
+  it "blames the program's line", :untyped do
     [-> { Image.load("none") }, -> { save("no/a.png", C_RED) }].each do |call|
       expect(&call).to raise_error(having_attributes(backtrace: start_with(start_with(__FILE__))))
     end

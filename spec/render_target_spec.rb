@@ -45,7 +45,7 @@ RSpec.describe RenderTarget do
       end
     end
 
-    it "allocate no Ruby object" do
+    it "allocate no Ruby object", :untyped do
       count = lambda do |receiver, picture|
         before = GC.stat(:total_allocated_objects)
         1000.times { receiver.draw(_1, 2.5, picture, 3) }
@@ -68,7 +68,7 @@ RSpec.describe RenderTarget do
   end
 
   describe "sources" do
-    it "survive GC.stress and compaction while only a reservation holds them" do
+    it "survive GC.stress and compaction while only a reservation holds them", :untyped do
       with_gc_stress do
         target.draw(0, 0, Image.new(2, 2, C_RED)).draw_ex(2, 0, described_class.new(2, 2, C_GREEN), angle: 90)
         target.draw_tile(4, 0, [[1]], [[Image.new(2, 2)], [Image.new(2, 2, C_BLUE)]], 0, 0, 1, 1)
@@ -176,7 +176,7 @@ RSpec.describe RenderTarget do
       expect(target.draw(0, 0, image).to_image).to look_like(render(8, 8) { _1.draw(0, 0, image) })
     end
 
-    it "lets a cell's to_int draw, discard and collect" do
+    it "lets a cell's to_int draw, discard and collect", :untyped do
       it = target
       cell = Object.new
       cell.define_singleton_method(:to_int) { it.discard.draw_pixel(7, 7, C_GREEN).then { GC.start || 0 } }
@@ -225,7 +225,7 @@ RSpec.describe RenderTarget do
       end
     end
 
-    it "includes an argument that disposes the image" do
+    it "includes an argument that disposes the image", :untyped do
       picture = image
       sneaky = Object.new.tap { |it| it.define_singleton_method(:to_int) { picture.dispose && 0 } }
       expect { target.draw(sneaky, 0, image) }.to raise_error(DXRubyError, /disposed/)

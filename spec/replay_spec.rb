@@ -77,7 +77,7 @@ RSpec.describe "Record and replay", :in_empty_folder do
     TEXT
   end
 
-  context "with a recording of format 2", :once do
+  context "with a recording of format 2", :once, :untyped do
     let(:game) { <<~RUBY }
       require "dxruby"
       Window.width = Window.height = 16

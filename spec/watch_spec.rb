@@ -40,7 +40,7 @@ RSpec.describe "dxruby --watch", :in_empty_folder, :once do
 
   def edit(path, from, to) = File.write(path, File.read(path).sub(from, to))
 
-  it "takes in edits, keeping the state, and waits out errors" do
+  it "takes in edits, keeping the state, and waits out errors", :untyped do
     Image.new(4, 4, C_RED).save("art.png")
     File.write("ship.rb", ship)
     File.write("game.rb", main = <<~RUBY)
@@ -163,7 +163,7 @@ RSpec.describe "dxruby --watch", :in_empty_folder, :once do
     end
   end
 
-  it "restarts for a picture that something was made from" do
+  it "restarts for a picture that something was made from", :untyped do
     %w[KEPT.slice(0,0,1,1) KEPT.dup RenderTarget.new(1,1).draw(0,0,KEPT).to_image].each do |art|
       Image.new(2, 2, [11, 0, 0]).save("a.png")
       watch("KEPT = Image.load('a.png'); art = #{art}", "art[0, 0][1]") do
@@ -182,7 +182,7 @@ RSpec.describe "dxruby --watch", :in_empty_folder, :once do
     "a script that raises" => ["require_relative('a').then { A }", "A = B", "a.rb", "A = 7"],
     "missing data" => ["File.read('a.txt')", nil, "a.txt", "7"]
   }.each do |name, (code, broken, path, mended)|
-    it "waits for #{name}, in the set-up and in a frame" do
+    it "waits for #{name}, in the set-up and in a frame", :untyped do
       Dir.mkdir("Art")
       [["value = #{code}", "value"], ["", code]].each do |setup, shown|
         broken ? File.write(path, broken) : FileUtils.rm_f(path)

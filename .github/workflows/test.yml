@@ -10,6 +10,7 @@ jobs:
     steps:
       - uses: actions/checkout@v4
       - run: rustup component add clippy rustfmt
+      - uses: mamba-org/setup-micromamba@v2
       - run: .ci/run
 
   others:
@@ -29,7 +30,7 @@ jobs:
       - if: runner.os == 'Windows'
         run: rustup target add x86_64-pc-windows-gnu
       - run: gem install rspec
-      - run: rake compile
+      - run: rake compile:checked
       # The other specs need Xvfb, SoX or fork.
       - run: rspec spec/conformance_spec.rb spec/draw_many_spec.rb spec/hlsl_spec.rb spec/sprite_spec.rb spec/testing_spec.rb
       - run: rake smoke:source

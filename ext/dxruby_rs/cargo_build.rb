@@ -26,13 +26,19 @@ module CargoBuild
       { "RUBY" => RbConfig.ruby, "BINDGEN_EXTRA_CLANG_ARGS" => clang_arguments.compact.join(" ") }
     end
 
-    def compile(into:, target_dir: ENV.fetch("CARGO_TARGET_DIR", "#{ROOT}/target"))
+    # Turns overflow checks on for our own crates alone, so their dependencies are the same build as without.
+    def overflow_checks
+      crates = Dir["#{ROOT}/ext/*/Cargo.toml"].map { File.basename(File.dirname(_1)) }
+      crates.flat_map { ["--config", "profile.release.package.#{_1}.overflow-checks=true"] }
+    end
+
+    def compile(into:, target_dir: ENV.fetch("CARGO_TARGET_DIR", "#{ROOT}/target"), checked: false)
       Prerequisites.check
       # Ruby's symbols are found when it loads the extension.
       flags = HOST.include?("darwin") ? { "RUSTFLAGS" => "-C link-arg=-Wl,-undefined,dynamic_lookup" } : {}
       system(environment.merge(flags), "cargo", "build", "--release", "--locked", "--workspace",
              "--manifest-path", "#{ROOT}/Cargo.toml", "--target-dir", target_dir, *(["--target", TARGET] if TARGET),
-             exception: true)
+             *(overflow_checks if checked), exception: true)
       FileUtils.mkdir_p(into)
       products.each do |built, name|
         # Writing over the file would crash a program that has it loaded.
