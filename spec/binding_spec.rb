@@ -101,6 +101,22 @@ RSpec.describe "The binding", :once do
     RUBY
   end
 
+  it "ends on Ctrl-C an update that would take an hour, while another thread waits for input" do
+    expect(output_of(<<~RUBY)).to eq "interrupted"
+      reader, _writer = IO.pipe
+      Thread.new { reader.read }
+      image = Image.new(2000, 2000, [128, 9, 9, 9])
+      target = RenderTarget.new(2000, 2000)
+      500_000.times { target.draw_rot(0, 0, image, 10 + _1) }
+      begin
+        spawn("sleep 0.3; kill -INT \#{$$}")
+        target.to_image
+      rescue Interrupt
+        print "interrupted"
+      end
+    RUBY
+  end
+
   describe "a stack overflow", :untyped do
     places = { "the main thread" => "run.call", "a Thread" => "Thread.new(&run).join",
                "a Fiber" => "Fiber.new(&run).resume" }

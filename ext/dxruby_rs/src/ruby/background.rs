@@ -3,7 +3,6 @@
 //! A long one gets a thread of its own, and owns its data. The Ruby thread only waits, so Ctrl-C or `Timeout` ends the
 //! wait at once. The abandoned call is told to stop, and whatever it makes is dropped.
 
-use std::sync::atomic::Ordering::Relaxed;
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::sync::{Arc, LazyLock};
 use std::time::Duration;
@@ -40,15 +39,7 @@ fn on_own_thread<R: Send + 'static>(job: impl FnOnce() -> R + Send + 'static) ->
     })?;
     let process = fork::Process::current();
     loop {
-        let outcome = without_gvl_interruptibly(|interrupted| {
-            loop {
-                match receiver.recv_timeout(POLL) {
-                    Err(RecvTimeoutError::Timeout) if !interrupted.load(Relaxed) => {}
-                    outcome => return outcome,
-                }
-            }
-        });
-        match outcome {
+        match without_gvl_interruptibly(|_| receiver.recv_timeout(POLL)) {
             Ok(result) => return Ok(result),
             Err(RecvTimeoutError::Timeout) => handle_interrupts()?,
             Err(RecvTimeoutError::Disconnected) => {
