@@ -35,6 +35,12 @@ pub struct Pass {
     pub blend: BlendStates,
 }
 
+impl Pass {
+    pub fn can_overrun(&self) -> bool {
+        self.vertex.iter().chain([&self.pixel]).any(|program| program.can_overrun)
+    }
+}
+
 impl Effect {
     pub fn bytes(&self) -> usize {
         let passes = self.techniques.iter().flat_map(|technique| &technique.passes);

@@ -24,6 +24,11 @@ pub enum Error {
         "no GPU adapter could be opened ({0}); install a graphics driver, or unset DXRUBY_RENDERER to draw on the CPU"
     )]
     NoAdapter(String),
+    #[error(
+        "a shader's loops did not end within {} turns for one pixel or vertex, or within the graphics driver's limit",
+        effect::MAX_LOOP_TURNS
+    )]
+    LoopOverrun,
     #[error("the GPU refused the work: {0}")]
     Gpu(String),
     /// Nothing is lost with it: the same call, made again, uses a new device or the CPU.

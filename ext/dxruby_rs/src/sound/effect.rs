@@ -4,6 +4,7 @@ use std::cell::RefMut;
 use std::sync::Arc;
 
 use audio::{Clip, Controls, Playing, RATE, Samples, Tone, Waveform};
+use graphics::Work;
 use magnus::{Class, DataTypeFunctions, RArray, RClass, TypedData, Value};
 
 use super::playback::{self, Playable};
@@ -11,11 +12,12 @@ use crate::accounting::{count_new, make_room};
 use crate::constants::{WAVE_RECT, WAVE_SAW, WAVE_SIN, WAVE_TRI};
 use crate::ruby::files::Path;
 use crate::ruby::raw::Array;
-use crate::ruby::{Error, FromArg, GvlCell, Held, Receiver, Result, calls, make, methods, without_gvl};
+use crate::ruby::{Error, FromArg, GvlCell, Held, Receiver, Result, background, calls, make, methods};
 
 const MAX_MILLISECONDS: i64 = 60 * 60 * 1000;
 /// How often the block is called for each second.
 const DEFAULT_RESOLUTION: i32 = 1000;
+const SAVING_WORK_PER_BYTE: u64 = 6;
 
 #[derive(Default, TypedData)]
 #[magnus(class = "DXRuby::SoundEffect", free_immediately, size, wb_protected)]
@@ -125,7 +127,9 @@ fn play(effect: Held<SoundEffect>, endless: bool) -> Result<Value> {
 
 fn save(effect: Held<SoundEffect>, path: Path) -> Result<Value> {
     let samples = effect.samples()?;
-    path.save(&without_gvl(|| samples.to_wav())??)?;
+    let work = Work(samples.bytes() as u64) * SAVING_WORK_PER_BYTE;
+    let file = background::run(work, move |_| samples.to_wav())??;
+    path.save(&file)?;
     Ok(effect.value())
 }
 

@@ -8,11 +8,12 @@ use std::cell::RefMut;
 use std::sync::Arc;
 
 use audio::{Clip, Controls, Playing, RATE};
+use graphics::Work;
 use magnus::{Class, DataTypeFunctions, Module, Object, RModule, RString, Ruby, TypedData, Value};
 
 use crate::accounting::{count_new, make_room};
 use crate::ruby::files::{Path, with_bytes};
-use crate::ruby::{Error, GvlCell, Held, Receiver, Result, functions, make, methods, without_gvl};
+use crate::ruby::{Error, GvlCell, Held, Receiver, Result, background, functions, make, methods};
 use playback::{Playable, control};
 
 const DEFAULT_VOLUME: i32 = 230;
@@ -73,7 +74,11 @@ fn hold(sound: Held<Sound>, clip: Clip) -> Result<Value> {
 }
 
 fn parse(file: Vec<u8>) -> Result<audio::Result<Clip>> {
-    without_gvl(|| Clip::load(file))
+    /// Of MIDI, the slowest to read.
+    const WORK_PER_BYTE: u64 = 20;
+    // Even a short piece may have to load the SoundFont.
+    let work = Work::SMALL + Work(file.len() as u64) * WORK_PER_BYTE;
+    background::run(work, |_| Clip::load(file))
 }
 
 fn initialize(sound: Held<Sound>, path: Path) -> Result<Value> {

@@ -160,11 +160,6 @@ impl Program {
         self.setup.registers
     }
 
-    /// Whether it has a loop that is not unrolled.
-    pub fn loops(&self) -> bool {
-        self.body.instructions.iter().any(|instruction| matches!(instruction.op, Op::Loop))
-    }
-
     /// Roughly what a pixel costs, in operations.
     pub fn cost(&self) -> usize {
         self.body

@@ -1,6 +1,6 @@
 //! A pixel program's body as a WGSL fragment shader.
 
-use super::program::Instruction;
+use super::program::{Instruction, OVERRUN};
 use super::{Op, Program};
 
 /// The largest finite float.
@@ -11,7 +11,7 @@ impl Program {
     pub const SAMPLE_BIAS: f32 = 1.0 / 1024.0;
 
     /// The size of the uniform buffer at binding 0. Sampler `n` has its texture at binding
-    /// `1 + 2n`, and its state at the next.
+    /// `1 + 2n`, and its state at the next. If it `can_overrun`, a last binding is a `u32` in storage, which it then sets.
     pub fn constant_bytes(&self) -> usize {
         self.setup_outputs().max(1).next_multiple_of(4) * size_of::<f32>()
     }
@@ -30,12 +30,23 @@ impl Program {
             lines.push(format!("@group(0) @binding({}) var texture{n}: texture_2d<f32>;", 1 + 2 * n));
             lines.push(format!("@group(0) @binding({}) var sampler{n}: sampler;", 2 + 2 * n));
         }
+        if self.can_overrun {
+            let binding = 1 + 2 * self.sampler_count;
+            lines.push(format!("@group(0) @binding({binding}) var<storage, read_write> overrun: atomic<u32>;"));
+        }
         lines.push("@fragment fn shade(@builtin(position) at: vec4f) -> @location(0) vec4f {".into());
+        // An endless loop in every pixel would make the system reset the GPU. So after one, the others leave theirs.
+        let has_failed = if self.can_overrun { "atomicLoad(&overrun) != 0u" } else { "false" };
+        lines.push(format!("let has_failed = {has_failed};"));
         lines.extend(
             (constants..self.body.registers).map(|register| format!("var r{register}: f32; var tr{register}: vec4f;")),
         );
         lines.extend(self.body.instructions.iter().map(|instruction| statement(instruction, name)));
         let [red, green, blue, alpha, discarded] = std::array::from_fn(|output| name(self.body.outputs[output]));
+        if self.can_overrun {
+            lines.push(format!("if {} != 0.0 {{ atomicStore(&overrun, 1u); }}", name(self.body.outputs[OVERRUN])));
+            lines.push("if has_failed { discard; }".into());
+        }
         // A discard that the program never makes would still cost some GPUs their fastest path.
         if self.can_discard {
             lines.push(format!("if {discarded} != 0.0 {{ discard; }}"));
@@ -54,7 +65,7 @@ fn statement(&Instruction { op, result, operands }: &Instruction, name: impl Fn(
     let product = || format!("select({a} * {b}, 0.0, ({a} == 0.0) | ({b} == 0.0))");
     let value = match op {
         Op::Loop => return "loop {".into(),
-        Op::Repeat => return format!("if {a} == 0.0 {{ break; }} }}"),
+        Op::Repeat => return format!("if ({a} == 0.0) | has_failed {{ break; }} }}"),
         Op::Sample(n) => {
             let bias = format!("{:?} / vec2f(textureDimensions(texture{n}))", Program::SAMPLE_BIAS);
             return format!("t{result} = textureSampleLevel(texture{n}, sampler{n}, vec2({a}, {b}) + {bias}, 0.0);");

@@ -48,9 +48,11 @@ impl Cpu {
         memory::with_arena(|arena| {
             let quads = Quads::of(job, arena, cancel)?;
             let band_rows = self.band_rows(job.size);
-            self.fill(&Scene::new(arena, job, quads, band_rows, paints_over, cancel)?, pixels, band_rows);
+            let scene = Scene::new(arena, job, quads, band_rows, paints_over, cancel)?;
+            self.fill(&scene, pixels, band_rows);
             cancel.check()?;
-            Ok(Tally { draw_calls: usize::from(!quads.list.is_empty()), quads: quads.list.len() })
+            let overran = quads.vertices_overran || scene.overran.into_inner();
+            Ok(Tally { draw_calls: usize::from(!quads.list.is_empty()), quads: quads.list.len(), overran })
         })
     }
 

@@ -1,5 +1,7 @@
 //! What every band of one Job reads: the quads, their sources' pixels, and which bands each reaches.
 
+use std::sync::atomic::AtomicBool;
+
 use memory::Arena;
 
 use super::blend::Form;
@@ -20,6 +22,8 @@ pub struct Scene<'a> {
     pub ranges: BandRanges<'a>,
     pub work: Work,
     pub cancel: &'a Cancel,
+    /// Set once a loop of a pixel program has been given up.
+    pub overran: AtomicBool,
 }
 
 /// What a band holds before its first quad.
@@ -83,7 +87,15 @@ impl<'a> Scene<'a> {
             *last = ((quad.area.bottom() - 1) >> shift) as u8;
             work = work.wrapping_add(quads.work_of(quad).0);
         }
-        Ok(Self { start, quads, sources, ranges: BandRanges { first, last }, work: Work(work), cancel })
+        Ok(Self {
+            start,
+            quads,
+            sources,
+            ranges: BandRanges { first, last },
+            work: Work(work),
+            cancel,
+            overran: false.into(),
+        })
     }
 }
 

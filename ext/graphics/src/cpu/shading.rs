@@ -1,5 +1,7 @@
 //! Running a pixel program over a polygon. Rows are gathered until they fill the program's lanes.
 
+use std::sync::atomic::Ordering::Relaxed;
+
 use effect::{Address, BlendFactor, BlendOp, LANES, Lanes, Machine, Program};
 use fearless_simd::prelude::*;
 
@@ -43,6 +45,9 @@ impl Band<'_> {
         let textures = Textures { simd, samplers: shading.samplers, sources: scene.sources };
         let capacity = if shading.program.uses_derivatives { LANES / 4 } else { LANES };
         let mut waiting = Waiting { x: [0.0; _], y: [0.0; _], count: 0, runs: [(0, 0); LANES], run_count: 0 };
+        // One overrun fails the update, and each takes long.
+        let is_pointless =
+            || scene.cancel.is_requested() || (shading.program.can_overrun && scene.overran.load(Relaxed));
         for first_row in polygon.rows.clone().step_by(lanes::<S>()) {
             let (starts, ends) = polygon.spans(simd, first_row);
             for (y, (&start, &end)) in (first_row..polygon.rows.end).zip(starts.as_slice().iter().zip(ends.as_slice()))
@@ -61,16 +66,21 @@ impl Band<'_> {
                     waiting.count += length;
                     x += length;
                     if waiting.count == capacity {
-                        if scene.cancel.is_requested() {
+                        if is_pointless() {
                             return;
                         }
-                        self.flush(simd, &mut waiting, &mut machine, &textures, shading);
+                        self.flush(simd, &mut waiting, &mut machine, &textures, shading, scene);
                     }
                 }
             }
         }
-        if waiting.count > 0 {
-            self.flush(simd, &mut waiting, &mut machine, &textures, shading);
+        if waiting.count > 0 && !is_pointless() {
+            // A lane that is left over must not loop on at a place that is not in the polygon.
+            for coordinates in [&mut waiting.x, &mut waiting.y] {
+                let first = coordinates[0];
+                coordinates[waiting.count..].fill(first);
+            }
+            self.flush(simd, &mut waiting, &mut machine, &textures, shading, scene);
         }
     }
 
@@ -82,9 +92,13 @@ impl Band<'_> {
         machine: &mut Machine,
         textures: &Textures<S>,
         shading: &Shading,
+        scene: &Scene,
     ) {
         out_of_line!(simd, {
             let results = run(waiting, machine, textures, shading.program);
+            if shading.program.can_overrun && has_overrun(waiting, machine, shading.program) {
+                scene.overran.store(true, Relaxed);
+            }
             let mut lane = 0;
             for &(start, length) in &waiting.runs[..waiting.run_count] {
                 rewrite_run!(simd: S, self.pixels, start, length, |offset, below| {
@@ -116,13 +130,24 @@ fn run<S: Simd>(waiting: &Waiting, machine: &mut Machine, textures: &Textures<S>
     for (result, output) in results.iter_mut().zip(machine.run(&x, &y, textures)) {
         if program.uses_derivatives {
             for (pixel, result) in result[..LANES / 4].iter_mut().enumerate() {
-                *result = output.0[4 * pixel + waiting.x[pixel] as usize % 2 + waiting.y[pixel] as usize % 2 * 2];
+                *result = output.0[lane_in_block(waiting, pixel)];
             }
         } else {
             result[..LANES].copy_from_slice(&output.0);
         }
     }
     results
+}
+
+/// Where a waiting pixel is when each brings its 2 x 2 block along.
+#[inline(always)]
+fn lane_in_block(waiting: &Waiting, pixel: usize) -> usize {
+    4 * pixel + waiting.x[pixel] as usize % 2 + waiting.y[pixel] as usize % 2 * 2
+}
+
+fn has_overrun(waiting: &Waiting, machine: &Machine, program: &Program) -> bool {
+    let lane_of = |pixel| if program.uses_derivatives { lane_in_block(waiting, pixel) } else { pixel };
+    (0..waiting.count).any(|pixel| machine.overruns().0[lane_of(pixel)] != 0.0)
 }
 
 /// Saturated, with NaN as 0.

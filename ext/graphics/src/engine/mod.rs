@@ -277,7 +277,8 @@ impl Engine {
                 registry::note(picture);
                 self.device.note_work_done();
             }
-            return Ok(Some(tally));
+            // The picture is kept, so that this is said once and the target stays usable.
+            return if tally.overran { Err(Error::LoopOverrun) } else { Ok(Some(tally)) };
         }
         Ok(None)
     }

@@ -17,6 +17,8 @@ impl<T: HasWindowHandle + HasDisplayHandle + Send + Sync> WindowHandle for T {}
 pub(crate) struct Tally {
     pub draw_calls: usize,
     pub quads: usize,
+    /// Whether a loop of an effect was given up. Draws with such loops may then be missing from the picture.
+    pub overran: bool,
 }
 
 /// A renderer knows textures and Jobs, and any thread may call it. A method may answer
@@ -26,7 +28,7 @@ pub(crate) trait Renderer: Send + Sync {
     /// go since, the answer is `None`.
     fn render(&self, picture: &Picture, job: &Job, cancel: &Cancel) -> Result<Option<Tally>>;
 
-    /// False if `job` has a picture that is too large for it.
+    /// False if `job` has a picture that is too large for it, or an effect that it cannot run.
     fn accepts(&self, _job: &Job) -> bool {
         true
     }

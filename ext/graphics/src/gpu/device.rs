@@ -4,6 +4,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 
+use super::overrun::OverrunFlag;
 use crate::{Cancel, Error, Result};
 
 /// How often a wait looks to see if it is still wanted.
@@ -23,6 +24,7 @@ pub struct Device {
     pub queue: wgpu::Queue,
     pub max_side: u32,
     pub is_software: bool,
+    pub reports_overruns: bool,
     health: Arc<Health>,
 }
 
@@ -57,7 +59,9 @@ impl Device {
         raw.on_uncaptured_error(Arc::new(move |error: wgpu::Error| {
             on_error.error.lock().unwrap_or_else(PoisonError::into_inner).get_or_insert_with(|| error.to_string());
         }));
-        Ok(Self { instance, adapter, raw, queue, max_side: limits.max_texture_dimension_2d, is_software, health })
+        let max_side = limits.max_texture_dimension_2d;
+        let reports_overruns = OverrunFlag::is_possible_on(&adapter);
+        Ok(Self { instance, adapter, raw, queue, max_side, is_software, reports_overruns, health })
     }
 
     pub fn encoder(&self) -> wgpu::CommandEncoder {

@@ -6,6 +6,7 @@ use std::num::NonZeroU64;
 use effect::{Address, Program};
 use memory::{Arena, ArenaVec};
 
+use super::overrun::{self, OverrunFlag};
 use super::pipelines::{Pipelines, SAMPLER_BINDING, TEXTURE_BINDING, layout_entry};
 use super::{Device, GrowingBuffer};
 use crate::Filter;
@@ -19,8 +20,8 @@ const MAX_PIPELINES: usize = 512;
 pub struct Effects {
     /// By the program's fingerprint, so that a `Core` made again finds its pipeline.
     pipelines: HashMap<(u64, Equation), wgpu::RenderPipeline>,
-    /// By the number of samplers.
-    layouts: HashMap<usize, wgpu::BindGroupLayout>,
+    /// By the number of samplers, and whether there is an `OverrunFlag`.
+    layouts: HashMap<(usize, bool), wgpu::BindGroupLayout>,
     samplers: HashMap<([Address; 2], Filter), wgpu::Sampler>,
     constants: GrowingBuffer,
 }
@@ -40,6 +41,7 @@ impl Effects {
         device: &Device,
         pipelines: &Pipelines,
         shadings: &[Shading],
+        overrun: Option<&OverrunFlag>,
         view_of: impl Fn(Option<SourceIndex>) -> &'r wgpu::TextureView,
     ) -> ArenaVec<'a, Prepared> {
         let mut prepared = ArenaVec::<Prepared>::with_capacity_in(shadings.len(), arena);
@@ -60,13 +62,16 @@ impl Effects {
         }
         let buffer = self.constants.fill(device, wgpu::BufferUsages::UNIFORM, bytemuck::cast_slice(&constants)).clone();
         for (index, (shading, offset)) in shadings.iter().zip(offsets).enumerate() {
-            let layout = self.layout(device, shading.samplers.len());
+            let overrun = overrun.filter(|_| shading.program.can_overrun);
+            let layout = self.layout(device, shading.samplers.len(), overrun.is_some());
             let alike = |last: &Shading| {
-                last.samplers == shading.samplers && last.program.constant_bytes() == shading.program.constant_bytes()
+                last.samplers == shading.samplers
+                    && last.program.can_overrun == shading.program.can_overrun
+                    && last.program.constant_bytes() == shading.program.constant_bytes()
             };
             let bindings = match prepared.last().filter(|_| alike(&shadings[index - 1])) {
                 Some(last) => last.bindings.clone(),
-                None => self.bindings(device, &layout, &buffer, shading, |sampler| view_of(sampler.texture)),
+                None => self.bindings(device, &layout, &buffer, shading, overrun, |sampler| view_of(sampler.texture)),
             };
             prepared.push(Prepared {
                 pipeline: self.pipeline(device, pipelines, &layout, shading.program, shading.equation),
@@ -77,7 +82,7 @@ impl Effects {
         prepared
     }
 
-    fn layout(&mut self, device: &Device, samplers: usize) -> wgpu::BindGroupLayout {
+    fn layout(&mut self, device: &Device, samplers: usize, can_overrun: bool) -> wgpu::BindGroupLayout {
         let make = || {
             let constants = wgpu::BindingType::Buffer {
                 ty: wgpu::BufferBindingType::Uniform,
@@ -85,10 +90,14 @@ impl Effects {
                 min_binding_size: None,
             };
             let types = [constants].into_iter().chain([TEXTURE_BINDING, SAMPLER_BINDING].repeat(samplers));
-            let entries: Vec<_> = (0..).zip(types).map(|(binding, ty)| layout_entry(binding, ty)).collect();
+            let mut entries: Vec<_> = (0..).zip(types).map(|(binding, ty)| layout_entry(binding, ty)).collect();
+            if can_overrun {
+                let entry = layout_entry(entries.len() as u32, overrun::BINDING);
+                entries.push(wgpu::BindGroupLayoutEntry { visibility: wgpu::ShaderStages::FRAGMENT, ..entry });
+            }
             device.raw.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label: None, entries: &entries })
         };
-        self.layouts.entry(samplers).or_insert_with(make).clone()
+        self.layouts.entry((samplers, can_overrun)).or_insert_with(make).clone()
     }
 
     fn bindings<'r>(
@@ -97,6 +106,7 @@ impl Effects {
         layout: &wgpu::BindGroupLayout,
         buffer: &wgpu::Buffer,
         shading: &Shading,
+        overrun: Option<&OverrunFlag>,
         view: impl Fn(&BoundSampler) -> &'r wgpu::TextureView,
     ) -> wgpu::BindGroup {
         for &BoundSampler { address, filter, .. } in shading.samplers {
@@ -113,6 +123,7 @@ impl Effects {
             ]
         });
         let resources = [wgpu::BindingResource::Buffer(constants)].into_iter().chain(textures);
+        let resources = resources.chain(overrun.map(OverrunFlag::resource));
         let entries: Vec<_> =
             (0..).zip(resources).map(|(binding, resource)| wgpu::BindGroupEntry { binding, resource }).collect();
         device.raw.create_bind_group(&wgpu::BindGroupDescriptor { label: None, layout, entries: &entries })

@@ -9,6 +9,7 @@ mod buffer;
 mod device;
 mod effects;
 mod in_flight;
+mod overrun;
 mod page;
 mod pass;
 mod pipelines;
@@ -99,15 +100,17 @@ impl Renderer for Gpu {
             if !job.inputs().all(|input| input.pixels().is_some() || resources.residents.holds(input)) {
                 return Ok(None);
             }
-            let draw_calls = resources.draw(&self.device, arena, picture, job, quads, cancel);
+            let tally = resources.draw(&self.device, arena, picture, job, quads, cancel);
             job.inputs().filter(|input| input.is_retired()).for_each(|input| resources.residents.release(input));
             resources.residents.limit_spare();
-            Ok(Some(Tally { draw_calls: draw_calls?, quads: quads.list.len() }))
+            tally.map(Some)
         })
     }
 
     fn accepts(&self, job: &Job) -> bool {
-        self.fits(job.size) && job.sources.iter().all(|source| self.fits(source.texture.size()))
+        let mut passes = job.draws.effects.iter().flat_map(|effect| &effect.technique.passes);
+        let can_run = self.device.reports_overruns || !passes.any(|pass| pass.pixel.can_overrun);
+        can_run && self.fits(job.size) && job.sources.iter().all(|source| self.fits(source.texture.size()))
     }
 
     fn holds(&self, picture: &Picture) -> bool {

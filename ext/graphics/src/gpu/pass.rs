@@ -4,9 +4,11 @@ use memory::Arena;
 
 use super::batch::{Batch, Batches};
 use super::effects::Prepared;
+use super::overrun::OverrunFlag;
 use super::page::extent;
 use super::residents::{Form, Home, PageId};
 use super::{Device, GrowingBuffer, INSTANCES_PER_BUFFER, Pipelines, Residents, Resources};
+use crate::engine::Tally;
 use crate::job::{Ground, Job, SourceIndex, Texture};
 use crate::quads::{Equation, Quads};
 use crate::{Blend, Cancel, Color, Picture, Result, Work};
@@ -25,7 +27,6 @@ struct Plan<'a> {
 }
 
 impl Resources {
-    /// Returns the number of draw calls.
     pub(super) fn draw(
         &mut self,
         device: &Device,
@@ -34,7 +35,7 @@ impl Resources {
         job: &Job,
         quads: Quads,
         cancel: &Cancel,
-    ) -> Result<usize> {
+    ) -> Result<Tally> {
         self.in_flight.wait_for_room(device, picture.target, cancel)?;
         let homes = arena.alloc_slice_fill_copy(job.sources.len(), [None::<Home>; Form::ALL.len()]);
         let mut home_of = |source: SourceIndex, form: Form| match homes[source.0 as usize][form as usize] {
@@ -49,10 +50,13 @@ impl Resources {
         for source in quads.shadings.iter().flat_map(|shading| shading.samplers).filter_map(|sampler| sampler.texture) {
             home_of(source, Form::Whole)?;
         }
-        let effects = self.effects.prepare(arena, device, &self.pipelines, quads.shadings, |source| {
-            let home = source.and_then(|source| homes[source.0 as usize][Form::Whole as usize]);
-            &self.residents.page_or_blank(home.map(|home| home.page)).view
-        });
+        let can_overrun = quads.shadings.iter().any(|shading| shading.program.can_overrun);
+        let overrun = can_overrun.then(|| OverrunFlag::new(device));
+        let effects =
+            self.effects.prepare(arena, device, &self.pipelines, quads.shadings, overrun.as_ref(), |source| {
+                let home = source.and_then(|source| homes[source.0 as usize][Form::Whole as usize]);
+                &self.residents.page_or_blank(home.map(|home| home.page)).view
+            });
 
         let parts = instances.chunks(INSTANCES_PER_BUFFER);
         self.instance_buffers.resize_with(parts.len().max(1), GrowingBuffer::default);
@@ -64,14 +68,11 @@ impl Resources {
         let mut encoder = device.encoder();
         let page = self.page_with_ground(device, job, &mut encoder)?;
         let plan = Plan { job, slice, batches: &batches, buffers: &buffers, effects: &effects };
-        match self.submit_slices(device, picture, page, &plan, encoder, cancel) {
-            Ok(()) => self.residents.assign(picture, page),
-            Err(error) => {
-                self.residents.free_page(page);
-                return Err(error);
-            }
-        }
-        Ok(batches.len())
+        let submitted = self.submit_slices(device, picture, page, &plan, encoder, cancel);
+        let overran = submitted.and_then(|()| overrun.map_or(Ok(false), |flag| flag.is_set(device, cancel)));
+        let overran = overran.inspect_err(|_| self.residents.free_page(page))?;
+        self.residents.assign(picture, page);
+        Ok(Tally { draw_calls: batches.len(), quads: quads.list.len(), overran: overran || quads.vertices_overran })
     }
 
     /// The page to draw on. If the ground is a picture, the page will show that once `encoder` has run.

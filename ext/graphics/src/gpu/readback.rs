@@ -13,11 +13,39 @@ const MAX_BUFFER_BYTES: u32 = 128 << 20;
 
 /// A picture on its way. It borrows nothing, so other threads can use the device meanwhile.
 pub struct Readback {
-    /// Successive strips of rows.
+    /// Of successive strips of rows.
+    strips: Mapping,
+}
+
+/// Buffers that can be read once the commands that fill them have run.
+pub struct Mapping {
     buffers: Vec<wgpu::Buffer>,
     submission: wgpu::SubmissionIndex,
     /// How many of `buffers` have been mapped, or have failed to be.
     arrived: Arc<AtomicUsize>,
+}
+
+impl Mapping {
+    pub fn start(device: &Device, encoder: wgpu::CommandEncoder, buffers: Vec<wgpu::Buffer>) -> Result<Self> {
+        let submission = device.submit(encoder)?;
+        let arrived = Arc::<AtomicUsize>::default();
+        for buffer in &buffers {
+            let arrived = arrived.clone();
+            buffer.map_async(wgpu::MapMode::Read, .., move |_| _ = arrived.fetch_add(1, Ordering::Release));
+        }
+        Ok(Self { buffers, submission, arrived })
+    }
+
+    pub fn finish(&self, device: &Device, cancel: &Cancel) -> Result<Vec<wgpu::BufferView>> {
+        device.wait_unless(cancel, &self.submission)?;
+        // Another thread's poll may have taken over the mapping and not finished it yet.
+        while self.arrived.load(Ordering::Acquire) < self.buffers.len() {
+            cancel.check()?;
+            device.check()?;
+            std::thread::yield_now();
+        }
+        self.buffers.iter().map(|buffer| buffer.get_mapped_range(..).map_err(|_| Error::DeviceLost)).collect()
+    }
 }
 
 fn row_bytes(size: Size) -> u32 {
@@ -46,26 +74,12 @@ impl Readback {
             buffer
         };
         let buffers: Vec<_> = (0..height).step_by(strip_rows as usize).map(copy_strip).collect();
-        let submission = device.submit(encoder)?;
-        let arrived = Arc::<AtomicUsize>::default();
-        for buffer in &buffers {
-            let arrived = arrived.clone();
-            buffer.map_async(wgpu::MapMode::Read, .., move |_| _ = arrived.fetch_add(1, Ordering::Release));
-        }
-        Ok(Self { buffers, submission, arrived })
+        Ok(Self { strips: Mapping::start(device, encoder, buffers)? })
     }
 
     /// Waits for it, and writes it over `pixels`, which have its size.
     pub fn finish(self, device: &Device, mut pixels: Bitmap, cancel: &Cancel) -> Result<Bitmap> {
-        device.wait_unless(cancel, &self.submission)?;
-        // Another thread's poll may have taken over the mapping and not finished it yet.
-        while self.arrived.load(Ordering::Acquire) < self.buffers.len() {
-            cancel.check()?;
-            device.check()?;
-            std::thread::yield_now();
-        }
-        let strips = self.buffers.iter().map(|buffer| buffer.get_mapped_range(..));
-        let strips = strips.collect::<std::result::Result<Vec<_>, _>>().map_err(|_| Error::DeviceLost)?;
+        let strips = self.strips.finish(device, cancel)?;
         let mut view = pixels.view_mut();
         let stride = row_bytes(view.size) as usize;
         for (y, row) in strips.iter().flat_map(|strip| strip.chunks(stride)).enumerate() {

@@ -45,7 +45,7 @@ impl Job {
                 let of_pass = |pass: &effect::Pass| {
                     let pixels = if pass.vertex.is_some() { whole } else { own + Work(64) };
                     // Nothing tells how many turns a loop will take.
-                    if pass.pixel.loops() { Work::LONG } else { pixels * (FILTERED + pass.pixel.cost() as u64) }
+                    if pass.can_overrun() { Work::LONG } else { pixels * (FILTERED + pass.pixel.cost() as u64) }
                 };
                 passes.map(of_pass).sum()
             }

@@ -24,6 +24,7 @@ pub(super) struct Builder<'a> {
     pub quads: ArenaVec<'a, Quad>,
     pub warps: ArenaVec<'a, Warp>,
     pub shadings: ArenaVec<'a, Shading<'a>>,
+    pub vertices_overran: bool,
 }
 
 impl<'a> Builder<'a> {
@@ -45,6 +46,7 @@ impl<'a> Builder<'a> {
             quads: ArenaVec::with_capacity_in(usual_quads(draws) + draws.cells.len(), arena),
             warps: ArenaVec::with_capacity_in(draws.details.len(), arena),
             shadings: ArenaVec::with_capacity_in(draws.effects.len(), arena),
+            vertices_overran: false,
         })
     }
 
@@ -67,6 +69,7 @@ impl<'a> Builder<'a> {
             list: self.quads.into_bump_slice(),
             warps: self.warps.into_bump_slice(),
             shadings: self.shadings.into_bump_slice(),
+            vertices_overran: self.vertices_overran,
         })
     }
 

@@ -50,6 +50,8 @@ pub(crate) struct Quads<'a> {
     pub list: &'a [Quad],
     pub warps: &'a [Warp],
     pub shadings: &'a [Shading<'a>],
+    /// Whether a loop of a vertex shader was given up.
+    pub vertices_overran: bool,
 }
 
 impl<'a> Quads<'a> {

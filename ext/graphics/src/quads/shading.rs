@@ -31,7 +31,7 @@ pub(crate) struct BoundSampler {
     pub filter: Filter,
 }
 
-/// A corner in clip space, and then its interpolants.
+/// A corner in clip space, then its interpolants, and last whether its loops overran.
 type Corner<'a> = &'a [f32];
 
 /// What all the passes of one draw share.
@@ -85,6 +85,9 @@ impl<'a> Builder<'a> {
                 self.shaded_shape(draw, pass, draw.warp.corners, [1.0; 3], value);
                 continue;
             };
+            if self.vertices_overran && vertex.can_overrun {
+                continue;
+            }
             let arena = self.quads.bump();
             let registers = arena.alloc_slice_fill_default(vertex.setup_registers());
             let [a, b, c, d] = [0, 1, 2, 3].map(|corner| {
@@ -94,6 +97,7 @@ impl<'a> Builder<'a> {
                 ArenaVec::from_iter_in(vertex.set_up(draw.parameters, &[at.x, at.y, u, v, alpha], registers), arena)
                     .into_bump_slice()
             });
+            self.vertices_overran |= [a, b, c, d].iter().any(|corner| corner.last() != Some(&0.0));
             for triangle in [[a, b, d], [b, c, d]] {
                 let visible = clipped(arena, triangle);
                 for later in visible.windows(2).skip(1) {
