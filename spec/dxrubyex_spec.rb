@@ -102,6 +102,19 @@ RSpec.describe DXRubyExtension, :once do
     expect(kept.notifyObject).to eq "owner " * 9
   end
 
+  it "reports every pair of a crowd" do
+    counter = Struct.new(:hits) { define_method(:hit) { |_| self.hits += 1 } }.new(0)
+    crowd = Array.new(600) { box(counter) }
+    expect([Collision.check(crowd, crowd), counter.hits]).to eq [true, 600 * 599]
+  end
+
+  it "keeps no memory for a Fiber that is dropped in a callback" do
+    transient = -> { DXRubyRS::Memory.stats[:transient][:cpu][:bytes] }
+    pair = [box(owner("a") { Fiber.yield }), box]
+    Fiber.new { Collision.check(*pair) }.resume
+    expect { 20.times { Fiber.new { Collision.check(*pair) }.resume } }.not_to(change { transient.call })
+  end
+
   it "refuses wrong arguments, and keeps the range as it was" do
     range = box
     expect { range.setRange(1, 2, 3, "4") }.to raise_error(TypeError, /each number of a range/)

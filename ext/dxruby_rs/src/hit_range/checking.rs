@@ -3,6 +3,8 @@
 //! The original tests every pair in turn and calls back at once, so a callback that moves a range
 //! changes the pairs that follow. We let the broad phase pick the pairs, which holds for as long as
 //! nothing moves; once something has, the remaining pairs are all tested, as the original does.
+//!
+//! No arena is held during a callback, since a Fiber may be dropped in one and never give it back.
 
 use std::ops::{ControlFlow, Range};
 use std::sync::atomic::Ordering::Relaxed;
@@ -16,10 +18,16 @@ use crate::ruby::raw::{self, Array};
 use crate::ruby::{Receiver, Result, Rooted, nested};
 use crate::sprite::Callback;
 
+/// The broad phase stops at this many pairs, and starts again once they have been reported.
+const PAIRS_AT_ONCE: usize = 1 << 16;
+/// A generous guess at what it takes for each range.
+const BYTES_PER_RANGE: usize = 128;
+
 struct Check<'a> {
     /// Those of both sides, as they were at the start.
     ranges: &'a Rooted,
     /// Where each side is in `ranges`: the same place, if one Array is checked against itself.
+    /// Either way, the first of a pair has the lower index.
     offence: Range<usize>,
     defence: Range<usize>,
     shot: Callback,
@@ -33,6 +41,7 @@ fn gather(list: Value, ranges: &Rooted) -> Result<Range<usize>> {
     nested::each_leaf(list, &mut |object| {
         if let Some(range) = raw::data::<HitRange>(object) {
             range.has_been_checked.set(true);
+            ranges.values().try_reserve(1).map_err(|_| graphics::Error::NoRoom("this check"))?;
             ranges.values().push(object);
         }
         Ok(())
@@ -53,10 +62,6 @@ impl Check<'_> {
     /// Tells the owners of two ranges if those touch now.
     #[inline]
     fn test(&mut self, i: usize, j: usize) -> Result<()> {
-        // Within one Array, each pair is tested once.
-        if i >= j {
-            return Ok(());
-        }
         let attacker = HitRange::of(self.range(i), "a range")?;
         let defender = HitRange::of(self.range(j), "a range")?;
         if attacker.deleted.get() || defender.deleted.get() || !attacker.placed().touches(defender.placed()) {
@@ -72,20 +77,41 @@ impl Check<'_> {
         Ok(())
     }
 
-    /// Returns the pair whose callbacks moved a range, if it stopped at one.
-    fn test_likely_pairs(&mut self) -> Result<Option<[usize; 2]>> {
-        let changes_before = CHANGES.load(Relaxed);
-        let search = with_arena(|arena| {
+    /// Lists the first pairs after `last` whose bounds overlap, each as two Integers.
+    fn list_likely_pairs(&self, last: [usize; 2], pairs: &mut Vec<Value>) {
+        pairs.clear();
+        with_arena(|arena| {
             let bounds = arena.alloc_slice_fill_with(self.defence.end, |index| self.bounds(index));
-            overlapping_pairs(arena, &bounds[self.offence.clone()], &bounds[self.defence.clone()], |i, j| {
-                let j = self.defence.start + j;
-                match self.test(i, j) {
-                    Ok(()) if CHANGES.load(Relaxed) == changes_before => ControlFlow::Continue(()),
-                    outcome => ControlFlow::Break(outcome.map(|()| [i, j])),
+            let offence = last[0]..self.offence.end;
+            let _ = overlapping_pairs(arena, &bounds[offence.clone()], &bounds[self.defence.clone()], |i, j| {
+                let pair = [offence.start + i, self.defence.start + j];
+                if pair > last && pair[0] < pair[1] {
+                    pairs.extend(pair.map(raw::index));
                 }
-            })
+                if pairs.len() < 2 * PAIRS_AT_ONCE { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+            });
         });
-        search.break_value().transpose()
+    }
+
+    fn run(&mut self, pairs: &Rooted) -> Result<()> {
+        graphics::Error::unless_room("this check", self.defence.end * BYTES_PER_RANGE)?;
+        let changes_before = CHANGES.load(Relaxed);
+        // A range is never tested against itself, so this comes before every pair.
+        let mut last = [0, 0];
+        loop {
+            self.list_likely_pairs(last, &mut pairs.values());
+            let count = pairs.values().len() / 2;
+            for number in 0..count {
+                last = [0, 1].map(|side| raw::fixnum(pairs.values()[2 * number + side]).unwrap_or(0) as usize);
+                self.test(last[0], last[1])?;
+                if CHANGES.load(Relaxed) != changes_before {
+                    return self.test_every_pair_after(last);
+                }
+            }
+            if count < PAIRS_AT_ONCE {
+                return Ok(());
+            }
+        }
     }
 
     fn test_every_pair_after(&mut self, [last_i, last_j]: [usize; 2]) -> Result<()> {
@@ -107,9 +133,7 @@ pub fn check(offence: Value, defence: Value) -> Result<bool> {
         let offence = gather(offence, ranges)?;
         let defence = if within { offence.clone() } else { gather(defence, ranges)? };
         let mut check = Check { ranges, offence, defence, shot, hit, found: false };
-        if let Some(pair) = check.test_likely_pairs()? {
-            check.test_every_pair_after(pair)?;
-        }
+        Rooted::with(|pairs| check.run(pairs))?;
         Ok(check.found)
     })
 }

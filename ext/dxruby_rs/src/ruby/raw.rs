@@ -30,6 +30,13 @@ pub fn same(a: impl ReprValue, b: impl ReprValue) -> bool {
     a.as_raw() == b.as_raw()
 }
 
+/// A place in a list of values, which is always small enough to be a Fixnum.
+#[inline(always)]
+pub fn index(index: usize) -> Value {
+    // SAFETY: it only tags a number, which the GC does not follow.
+    unsafe { Value::from_raw(api().long2fix(index as _)) }
+}
+
 #[inline(always)]
 pub fn small_integer(number: i16) -> Value {
     // SAFETY: it is a Fixnum on every platform.
