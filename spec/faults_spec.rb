@@ -75,14 +75,14 @@ RSpec.describe "Faults" do
 
   describe "with little address space", :once, :in_empty_folder do
     before do
-      { "vast.png" => [60_000, 8], "deep.png" => [16_000, 16], "large.png" => [16_000, 8] }.each do |name, (side, bits)|
+      { "vast.png" => [60_000, 8], "deep.png" => [17_000, 16], "large.png" => [16_000, 8] }.each do |name, (side, bits)|
         header = ["IHDR", side, side, bits, 6, 0, 0, 0].pack("a4N2C5")
         File.binwrite(name, ["\x89PNG\r\n\x1a\n", 13, header, Zlib.crc32(header), 9, "IDAT"].pack("a*Na*N2a4"))
       end
     end
 
     {
-      "Image.load('vast.png')" => /vast.png.*60000 x 60000/, "Image.load('deep.png')" => /decoded bytes/,
+      "Image.load('vast.png')" => /vast.png.*60000 x 60000/, "Image.load('deep.png')" => /number of pixels/,
       "Image.load('large.png')" => /not enough memory/, "loop { kept << Image.new(8192, 8192) }" => /not enough memory/,
       "RenderTarget.new(16_384, 16_384).to_image" => /not enough memory/,
       "loop { kept << SoundEffect.new(3_600_000, 0, 1) { [1, 1] } }" => /not enough memory/,

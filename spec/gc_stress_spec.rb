@@ -58,6 +58,16 @@ RSpec.describe "Under GC.stress", :in_empty_folder, :untyped do
     expect(values.first(3)).to eq ["No Such Face", 700r, "yes"]
   end
 
+  it "pictures survive being encoded, decoded and cut up" do
+    *tiles, seconds = same_result_of(<<~RUBY)
+      gif = Image.encode_gif([C_RED, C_BLUE].map { [Image.from_rgba(4, 2, Image.new(4, 2, _1).to_rgba), 1r / 4] })
+      frames = Image.load_frames_from_memory(gif)
+      collect
+      [*frames.flat_map { |image, _| image.resize(2r, 1r, fit: "cover").slice_grid(1, 1) }, frames.map(&:last)]
+    RUBY
+    expect([tiles.flatten(1), seconds]).to eq [[C_RED, C_RED, C_BLUE, C_BLUE], [0.25, 0.25]]
+  end
+
   it "sounds play on as garbage, and the mix is the same" do
     write_wav("tone.wav", 440, 0.05)
     write_midi("tune.mid", [[0, 0x90, 69, 99], [9, 0x80, 69, 0]])

@@ -10,9 +10,11 @@ Dir[File.join(__dir__, "support/*.rb")].each { require _1 }
 
 RSpec.configure do |config|
   config.include Effects
+  config.include PictureFiles
   config.include Pictures
   config.include Scripts
   config.include Sounds
+  config.extend PictureFiles
   config.disable_monkey_patching!
   config.fail_if_no_examples = true
   config.order = :random

@@ -18,6 +18,14 @@ class ApiFuzzer
   ODD = [nil, true, false, -1, 2**31, -(2**31), 2**64, 1e30, Float::NAN, -Float::INFINITY, 0.5, 3r, "", "あ\n\xff", "\0",
          "a.png", "a.wav", :add, :none, [], [[]], [1, 2], [0, 0, 9, 9, 0, 9], [[0, nil], [1, 99]], {}].freeze
   OPTIONS = %i[angle alpha scale_x scale_y center_x z blend color shader edge edge_width shadow dividex italic].freeze
+  SVG = '<svg viewBox="0 0 9 9"><circle r="5" opacity=".5"/><text y="9">a</text></svg>'
+  # Arguments that chance would seldom find.
+  KNOWN = {
+    encode: [[:jpeg, { quality: 9 }], [:webp, { quality: 9 }], [:webp], [:gif], [:bmp], [:tga], [:dds]],
+    resize: [[5, 30, { fit: :cover }], [30, 5, { fit: :contain }]], slice_grid: [[3, 2, { margin: 1, spacing: 2 }]],
+    from_rgba: [[2, 1, "12345678"]], load_svg_from_memory: [[SVG, { width: 7, height: 30 }]],
+    load_svg: [["a.svg"]], load_frames: [["a.gif"]], encode_gif: [[[Image.new(3, 3)] * 2, { fps: 9 }]]
+  }.freeze
   HLSL = "float f; texture t, tex0; sampler S = sampler_state { Texture = <t>; };
           float4 P(float2 uv : TEXCOORD0) : COLOR { return tex2D(S, uv * f); }
           technique { pass { PixelShader = compile ps_2_0 P(); } }"
@@ -32,6 +40,8 @@ class ApiFuzzer
     SoundEffect.new(20) { [440, 99] }.save("a.wav")
     @wav = File.binread("a.wav")
     Image.new(8, 8, C_RED).save("a.png")
+    File.write("a.svg", SVG)
+    File.binwrite("a.gif", Image.encode_gif([Image.new(8, 8, C_RED)] * 2))
     @core = Shader::Core.new(HLSL, f: :float, t: :texture)
     @objects = fresh_objects
   end
@@ -71,11 +81,16 @@ class ApiFuzzer
 
   # Mostly a list that the method has accepted, with one change, so that calls get past their checks.
   def arguments_for(name)
-    known = pick(@accepted[name]) if @random.rand(5).positive?
+    known = pick(@accepted[name] + KNOWN.fetch(name, [])) if @random.rand(5).positive?
     return Array.new(pick([0, 1, 1, 2, 3, 3, 4, 4, 5, 6, 7, 8, 9])) { value } unless known
 
-    known.map { |old| @objects.grep(old.class).then { _1.empty? ? old : pick(_1) } }
-         .tap { _1[@random.rand(0.._1.size)] = value }
+    known.map { renewed(_1) }.tap { _1[@random.rand(0.._1.size)] = value if @random.rand(4).positive? }
+  end
+
+  def renewed(old)
+    return old.transform_values { @random.rand(3).zero? ? value : _1 } if old.is_a?(Hash)
+
+    pick(@objects.grep(old.class)) || old
   end
 
   def value

@@ -8,6 +8,8 @@ module DXRubyRS
     # A precompiled gem has a folder for each Ruby's extension.
     PRECOMPILED = "/#{RUBY_VERSION[/\d+\.\d+/]}".freeze
     EXTENSION = "dxruby_rs#{PRECOMPILED if Disk.directory?(__dir__ + PRECOMPILED)}/dxruby_rs".freeze
+    # One write cannot be interrupted.
+    WRITE_BYTES = 8 << 20
 
     class << self
       # The bundled fonts, and the libraries that lie beside the extension.
@@ -61,7 +63,7 @@ module DXRubyRS
       # The name takes nothing from `rand` or `Random.urandom`, whose values belong to the game in a replay.
       def replace_by_draft(target, bytes)
         draft = File.join(Disk.dirname(target), ".dxruby-#{[Process.pid, Object.new].hash.abs.to_s(36)}")
-        Disk.binwrite(draft, bytes)
+        0.step(bytes.bytesize, WRITE_BYTES) { Disk.binwrite(draft, bytes.byteslice(_1, WRITE_BYTES), _1) }
         Disk.chmod(Disk.stat(target).mode, draft) if Disk.exist?(target)
         Disk.rename(draft, target)
       ensure

@@ -56,7 +56,7 @@ impl Error {
         if memory::has_room(bytes) { Ok(()) } else { Err(Self::NoRoom(what)) }
     }
 
-    pub(crate) fn codec(cause: impl ToString) -> Self {
+    pub fn codec(cause: impl ToString) -> Self {
         Self::Codec(cause.to_string())
     }
 }

@@ -1,59 +1,132 @@
 //! Loading and saving images.
 
-use graphics::image::{Format, decode, encode};
-use magnus::{Object, RClass, Value};
+use graphics::image::{Bitmap, Snapshot};
+use graphics::{Size, Work};
+use magnus::{Object, RArray, RClass, RHash, RString, Value};
+use pictures::{Format, Frame, Kind};
 
 use super::{Crop, Image, tiles};
 use crate::constants::{FORMAT_BMP, FORMAT_DDS, FORMAT_JPEG, FORMAT_PNG};
-use crate::ruby::files::{Path, with_bytes};
-use crate::ruby::{Call, Error, Result, methods};
+use crate::ruby::files::Path;
+use crate::ruby::{Error, Held, Key, Options, Result, background, bytes, functions, make, methods};
 
-fn load(call: Call) -> Result<Value> {
-    let (path, crop) = (
-        call.get::<Path>(0, "path")?,
-        Crop::new(call.get(1, "x")?, call.get(2, "y")?, call.get(3, "width")?, call.get(4, "height")?),
-    );
-    let pixels = path.load(|file| {
-        decode(file).and_then(|whole| if crop.0.is_some() { crop.apply(whole.view()) } else { Ok(whole) })
-    })?;
-    Image::wrap(pixels)
+/// Where a picture file's bytes come from.
+#[derive(Clone, Copy)]
+pub enum Origin {
+    Path(Path),
+    Memory(RString),
 }
 
-fn load_from_memory(call: Call) -> Result<Value> {
-    let pixels = with_bytes(call.get(0, "the file's contents")?, decode);
-    Image::wrap(pixels.map_err(|cause| Error::dxruby(format_args!("cannot load the image: {cause}")))?)
+impl Origin {
+    fn read(self) -> Result<Vec<u8>> {
+        match self {
+            Self::Path(path) => path.read(),
+            Self::Memory(string) => bytes::from_string(string),
+        }
+    }
+
+    /// Gives an error the name of the file.
+    fn explain<T>(self, outcome: graphics::Result<T>) -> Result<T> {
+        outcome.or_else(|cause| match self {
+            Self::Path(path) => path.refuse(cause),
+            Self::Memory(_) => Err(Error::dxruby(format_args!("cannot load the image: {cause}"))),
+        })
+    }
+
+    pub fn picture(self) -> Result<Bitmap> {
+        let file = self.read()?;
+        if Kind::of(&file) == Kind::Svg {
+            return self.draw_svg(file, [None, None]);
+        }
+        let work = pictures::decoding_work(&file);
+        self.explain(background::run(work, move |cancel| pictures::decode(&file, cancel))?)
+    }
+
+    fn frames(self) -> Result<Vec<Frame>> {
+        let file = self.read()?;
+        if Kind::of(&file) == Kind::Svg {
+            return Ok(vec![Frame { picture: self.draw_svg(file, [None, None])?, seconds: 0.0 }]);
+        }
+        self.explain(background::run(Work::LONG, move |cancel| pictures::decode_frames(&file, cancel))?)
+    }
+
+    #[cfg(feature = "svg")]
+    fn draw_svg(self, file: Vec<u8>, [width, height]: [Option<u16>; 2]) -> Result<Bitmap> {
+        let size = pictures::SvgSize { width, height };
+        let fonts = crate::font::fonts().finder();
+        self.explain(background::run(Work::LONG, move |cancel| pictures::draw_svg(&file, size, fonts, cancel))?)
+    }
+
+    #[cfg(not(feature = "svg"))]
+    fn draw_svg(self, _: Vec<u8>, _: [Option<u16>; 2]) -> Result<Bitmap> {
+        self.explain(Err(graphics::Error::codec("this build has no support for SVG")))
+    }
 }
 
-/// The `FORMAT_*` that was given, else the one that the extension names, else PNG.
+fn load(path: Path, x: Option<i32>, y: Option<i32>, width: Option<i32>, height: Option<i32>) -> Result<Value> {
+    let origin = Origin::Path(path);
+    let whole = origin.picture()?;
+    let part = origin.explain(Crop::new(x, y, width, height).rect_in(whole.size()))?;
+    if part.size == whole.size() {
+        return Image::wrap(whole);
+    }
+    Image::wrap(background::run(Work::of_new_pixels(part.size), move |_| whole.view().part(part).to_bitmap())??)
+}
+
+fn load_tiles(path: Path, columns: i32, rows: i32, share: Option<bool>) -> Result<RArray> {
+    tiles(Origin::Path(path).picture()?, columns, rows, share)
+}
+
+fn load_svg(origin: Origin, keywords: Option<RHash>) -> Result<Value> {
+    let mut given = Options::new();
+    let keywords = given.read_only(keywords, &[Key::Width, Key::Height])?;
+    let width = keywords.get::<i32>(Key::Width)?;
+    let height = keywords.get::<i32>(Key::Height)?;
+    let size = Size::checked(width.unwrap_or(1), height.unwrap_or(1))?;
+    Image::wrap(origin.draw_svg(origin.read()?, [width.and(Some(size.width)), height.and(Some(size.height))])?)
+}
+
+fn load_frames(origin: Origin) -> Result<RArray> {
+    let pair = |frame: Frame| make::value((Image::wrap(frame.picture)?, frame.seconds));
+    make::array_of_made(origin.frames()?.into_iter().map(pair))
+}
+
+/// The `FORMAT_*` that was given, else the one that the extension names.
 pub fn format_for(path: Path, given: Option<i32>) -> Result<Format> {
-    let name = path.name()?.to_ascii_lowercase();
-    match (given, name.rsplit_once('.').map(|(_, extension)| extension)) {
-        (Some(FORMAT_BMP), _) | (None, Some("bmp")) => Ok(Format::Bmp),
-        (Some(FORMAT_JPEG), _) | (None, Some("jpg" | "jpeg")) => Ok(Format::Jpeg),
-        (Some(FORMAT_DDS), _) | (None, Some("dds")) => Ok(Format::Dds),
-        (Some(FORMAT_PNG) | None, _) => Ok(Format::Png),
-        (Some(other), _) => {
-            Err(Error::dxruby(format_args!("format must be one of the FORMAT_ constants, not {other}")))
+    match given {
+        Some(FORMAT_BMP) => Ok(Format::Bmp),
+        Some(FORMAT_JPEG) => Ok(Format::Jpeg),
+        Some(FORMAT_PNG) => Ok(Format::Png),
+        Some(FORMAT_DDS) => Ok(Format::Dds),
+        Some(other) => Err(Error::dxruby(format_args!("format must be one of the FORMAT_ constants, not {other}"))),
+        None => {
+            let name = path.name()?;
+            Format::for_path(&name).map_err(|cause| Error::dxruby(format_args!("cannot save {name}: {cause}")))
         }
     }
 }
 
-fn save(call: Call) -> Result<Value> {
-    let path = call.get(0, "path")?;
-    let format = format_for(path, call.get(1, "format")?)?;
-    path.save(&encode(call.receiver::<Image>()?.snapshot()?.view(), format)?)?;
-    Ok(call.this)
+/// The bytes of a file.
+pub fn encode(picture: Snapshot, format: Format, quality: Option<u8>) -> Result<Vec<u8>> {
+    let work = pictures::encoding_work(picture.view().size, format);
+    Ok(background::run(work, move |cancel| pictures::encode(picture.view(), format, quality, cancel))??)
+}
+
+fn save(image: Held<Image>, path: Path, format: Option<i32>) -> Result<Value> {
+    let format = format_for(path, format)?;
+    path.save(&encode(image.snapshot()?, format, None)?)?;
+    Ok(image.value())
 }
 
 pub fn init(class: RClass) -> Result<()> {
-    methods!(class.singleton_class()?,
-        "load" 1..=5 => load,
-        "load_tiles" 3..=4 => |call| {
-            let [columns, rows] = call.pair(1, ["columns", "rows"])?;
-            tiles(call.get::<Path>(0, "path")?.load(decode)?, columns, rows, call.get(3, "share")?)
-        },
-        "load_from_file_in_memory" 1..=1 => load_from_memory,
+    functions!(class.singleton_class()?,
+        "load"(path, [x, y, width, height]) => load,
+        "load_tiles"(path, columns, rows, [share]) => load_tiles,
+        "load_from_file_in_memory"(bytes) => |bytes| Image::wrap(Origin::Memory(bytes).picture()?),
+        "load_svg"(path, [keywords]) => |path, keywords| load_svg(Origin::Path(path), keywords),
+        "load_svg_from_memory"(bytes, [keywords]) => |bytes, keywords| load_svg(Origin::Memory(bytes), keywords),
+        "load_frames"(path) => |path| load_frames(Origin::Path(path)),
+        "load_frames_from_memory"(bytes) => |bytes| load_frames(Origin::Memory(bytes)),
     )?;
-    methods!(class, "save" 1..=2 => save)?;
-    Ok(())
+    methods!(class, "save"(path, [format]) => save)
 }

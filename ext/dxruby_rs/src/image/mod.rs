@@ -1,14 +1,17 @@
 //! `DXRuby::Image`: its life cycle, and the making of new images.
 
+mod bytes;
 mod disposal;
 mod editing;
 pub mod files;
+mod filters;
+mod grid;
 pub mod lettering;
 mod noise;
 
 use std::cell::{Ref, RefMut};
 
-use graphics::image::{Bitmap, Image as Pixels, Snapshot, View, ViewMut};
+use graphics::image::{Bitmap, Image as Pixels, Snapshot, ViewMut};
 use graphics::{Color, Rect, Size, SourceKey, Work};
 use magnus::{Class, DataTypeFunctions, Module, Object, RArray, RModule, Ruby, TypedData, Value};
 
@@ -155,10 +158,6 @@ impl Crop {
     fn rect_in(self, image: Size) -> graphics::Result<Rect> {
         self.0.map_or(Ok(image.into()), |(origin, extent)| Rect::inside(with_rest(origin, extent, image), image))
     }
-
-    fn apply(self, image: View) -> graphics::Result<Bitmap> {
-        image.part(self.rect_in(image.size)?).to_bitmap()
-    }
 }
 
 /// `[x, y, width, height]`, in which a missing extent reaches to the edge of the image.
@@ -209,5 +208,8 @@ pub fn init(ruby: &Ruby, dxruby: RModule) -> Result<()> {
     editing::init(class)?;
     lettering::init(class)?;
     files::init(class)?;
+    bytes::init(class)?;
+    filters::init(class)?;
+    grid::init(class)?;
     noise::init(class)
 }

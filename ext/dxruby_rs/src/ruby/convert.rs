@@ -2,7 +2,7 @@
 
 use magnus::error::ErrorType;
 use magnus::rb_sys::AsRawValue;
-use magnus::{RHash, RString, Value};
+use magnus::{RHash, RString, Symbol, Value};
 
 use super::raw::{self, Array};
 use super::{Error, Result, calls, protect, ruby};
@@ -162,6 +162,18 @@ impl Text {
     pub fn with<R>(&self, read: impl FnOnce(&str) -> R) -> R {
         // SAFETY: the slice does not outlive `read`, during which no Ruby code runs.
         read(&String::from_utf8_lossy(unsafe { self.0.as_slice() }))
+    }
+}
+
+/// A Symbol or a String that picks one of a few things.
+pub struct Choice(pub String);
+
+impl FromArg for Choice {
+    fn from_arg(value: Value, name: &str) -> Result<Self> {
+        match Symbol::from_value(value) {
+            Some(symbol) => Ok(Self(symbol.name()?.into_owned())),
+            None => String::from_arg(value, name).map(Self).map_err(|_| Error::wrong_type(name, "a Symbol", value)),
+        }
     }
 }
 

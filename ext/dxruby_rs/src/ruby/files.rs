@@ -4,10 +4,15 @@ use std::fmt::Display;
 use std::path::PathBuf;
 use std::sync::OnceLock;
 
+use graphics::Work;
 use magnus::value::ReprValue;
 use magnus::{RString, Value};
 
-use super::{Error, FromArg, Result, calls, make, without_gvl};
+use super::{Error, FromArg, Result, background, bytes, calls, without_gvl};
+
+const MAX_FILE_BYTES: u64 = 2 << 30;
+/// Of a disk that reads 500 MB a second.
+const WORK_PER_BYTE: u64 = 14;
 
 /// A String, or anything with `to_path`.
 #[derive(Clone, Copy)]
@@ -27,12 +32,9 @@ impl Path {
     /// Other Ruby threads run meanwhile.
     pub fn read(self) -> Result<Vec<u8>> {
         let found = calls::locate_file(self.0)?;
-        // Opening a pipe could wait for ever, and a device may have no end.
-        let read = || match found.metadata()? {
-            facts if facts.is_file() || facts.is_dir() => std::fs::read(&found),
-            _ => Err(std::io::Error::other("it is not an ordinary file")),
-        };
-        without_gvl(read)?.or_else(|cause| self.refuse(cause))
+        let length = without_gvl(|| length_of(&found))?.or_else(|cause| self.refuse(cause))?;
+        let read = background::run(Work(length) * WORK_PER_BYTE, move |_| std::fs::read(found))?;
+        read.or_else(|cause| self.refuse(cause))
     }
 
     /// An error that names the file.
@@ -44,8 +46,17 @@ impl Path {
         parse(&self.read()?).or_else(|cause| self.refuse(cause))
     }
 
-    pub fn save(self, bytes: &[u8]) -> Result<()> {
-        calls::write_file(self.0, make::binary_string(bytes)?)
+    pub fn save(self, contents: &[u8]) -> Result<()> {
+        calls::write_file(self.0, bytes::to_string(contents)?)
+    }
+}
+
+fn length_of(path: &std::path::Path) -> std::io::Result<u64> {
+    match path.metadata()? {
+        // Opening a pipe could wait for ever, and a device may have no end.
+        facts if !facts.is_file() && !facts.is_dir() => Err(std::io::Error::other("it is not an ordinary file")),
+        facts if facts.len() > MAX_FILE_BYTES => Err(std::io::Error::other("it is larger than 2 GiB")),
+        facts => Ok(facts.len()),
     }
 }
 

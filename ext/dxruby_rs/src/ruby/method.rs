@@ -27,22 +27,13 @@ use magnus::value::ReprValue;
 use magnus::{IntoValue, Value};
 use rb_sys::VALUE;
 
-use super::{Error, FromArg, Receiver, Result, protect, raw, ruby, stack};
+use super::{Error, FromArg, Result, protect, raw, ruby, stack};
 
 /// Defines methods on `owner`, and gives a `Result`. The module's comment shows how.
-///
-/// A list may instead have entries such as `"name" 1..=2 => function`, whose functions take a `Call`.
 macro_rules! methods {
     ($owner:expr, $($name:literal ($($signature:tt)*) => $function:expr),* $(,)?) => {
         $crate::ruby::method::define_all($owner, &[$(
             ($name, $crate::ruby::method::definition!(($($signature)*) => $function, writer: $name, receiver: this))
-        ),*])
-    };
-    ($owner:expr, $($name:literal $counts:expr => $function:expr),* $(,)?) => {
-        $crate::ruby::method::define_all($owner, &[$(
-            ($name, $crate::ruby::method::definition!(@of $counts, "", |call| {
-                $crate::ruby::method::with_call(call, $function)
-            }))
         ),*])
     };
 }
@@ -92,7 +83,7 @@ macro_rules! definition {
             const IS_WRITER: bool = matches!($name.as_bytes(), [.., b'=']);
 
             #[inline(always)]
-            fn run($call: $crate::ruby::Call) -> $crate::ruby::Result<impl magnus::IntoValue> $body
+            fn run($call: $crate::ruby::method::Call) -> $crate::ruby::Result<impl magnus::IntoValue> $body
         }
         const { $crate::ruby::method::Definition::of::<This>() }
     }};
@@ -131,38 +122,6 @@ impl Arguments<'_> {
 pub struct Call<'a> {
     pub this: Value,
     pub args: &'a [Value],
-}
-
-impl<'a> Call<'a> {
-    /// A missing argument reads as nil.
-    #[inline(always)]
-    pub fn get<T: FromArg>(self, index: usize, name: &str) -> Result<T> {
-        T::from_arg(self.args.get(index).copied().unwrap_or_else(raw::nil), name)
-    }
-
-    /// Two arguments in a row.
-    #[inline(always)]
-    pub fn pair<T: FromArg>(self, index: usize, names: [&str; 2]) -> Result<[T; 2]> {
-        Ok([self.get(index, names[0])?, self.get(index + 1, names[1])?])
-    }
-
-    #[inline(always)]
-    pub fn receiver<T: Receiver>(self) -> Result<&'a T> {
-        self.receiver_if_any().ok_or_else(|| Error::wrong_type("the receiver", T::DESCRIPTION, self.this))
-    }
-
-    /// `None` if the receiver is no `T`.
-    #[inline(always)]
-    pub fn receiver_if_any<T: Receiver>(self) -> Option<&'a T> {
-        // SAFETY: Ruby keeps the receiver for the whole call.
-        raw::data::<T>(self.this).map(|held| unsafe { &*std::ptr::from_ref(&*held) })
-    }
-}
-
-/// Lets a closure's parameter go without a type.
-#[inline(always)]
-pub fn with_call<R>(call: Call, function: impl FnOnce(Call) -> Result<R>) -> Result<R> {
-    function(call)
 }
 
 /// A C function, and the arity that tells Ruby how to call it.

@@ -1,6 +1,7 @@
 //! The mechanisms that every class uses to talk to Ruby. "Rules of the binding" in `docs/architecture.md` says why.
 
 pub mod background;
+pub mod bytes;
 pub mod calls;
 mod colors;
 mod convert;
@@ -17,11 +18,10 @@ mod rooted;
 mod stack;
 
 pub use colors::{Channels, CssColor, FilterNumber};
-pub use convert::{Coordinate, FromArg, Text};
+pub use convert::{Choice, Coordinate, FromArg, Text};
 pub use error::{Error, Result, protect};
 pub use gvl::{Global, GvlCell, handle_interrupts, without_gvl, without_gvl_interruptibly};
 pub use held::{Held, Receiver};
-pub use method::Call;
 pub(crate) use method::{functions, methods};
 pub use options::{Key, Options};
 pub use rooted::Rooted;

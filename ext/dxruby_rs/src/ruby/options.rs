@@ -29,6 +29,7 @@ keys! {
     Shadow "shadow" ShadowColor "shadow_color" ShadowX "shadow_x" ShadowY "shadow_y" ShadowEdge "shadow_edge"
     Aa "aa" Weight "weight" Italic "italic" AutoFitting "auto_fitting" Discard "discard" Scale "scale"
     Tint "tint" Flash "flash" Filter "filter" Multiply "multiply" Screen "screen" X "x" Y "y"
+    Width "width" Height "height" Quality "quality" Fps "fps" Fit "fit" Margin "margin" Spacing "spacing"
 }
 
 /// The Symbol of each key.

@@ -1,7 +1,8 @@
 //! The last frame that was shown: as an Image, a checksum, or part of a GIF.
 
-use graphics::image::{Animation, Bitmap};
+use graphics::image::Bitmap;
 use magnus::{Object, RModule, RString};
+use pictures::Animation;
 
 use crate::image::Image;
 use crate::render_target::{RenderTarget, screen};
@@ -22,8 +23,8 @@ fn checksum() -> Result<u32> {
 fn add_to_gif(centiseconds: i32) -> Result<()> {
     let size = ANIMATION.borrow().as_ref().map(Animation::size);
     let picture = size.map_or_else(last_frame, screen::shot)?;
-    let mut animation = ANIMATION.take().map_or_else(|| Animation::new(picture.size()), Ok)?;
-    animation.add(picture, centiseconds as u16)?;
+    let mut animation = ANIMATION.take().map_or_else(|| Animation::opaque(picture.size()), Ok)?;
+    animation.add(picture.view(), centiseconds as u16)?;
     ANIMATION.replace(Some(animation));
     Ok(())
 }

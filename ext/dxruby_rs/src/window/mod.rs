@@ -8,13 +8,12 @@ mod saved_state;
 use std::cell::RefMut;
 use std::time::Instant;
 
-use graphics::image::{decode, encode};
 use graphics::{Color, Size};
 use magnus::value::Lazy;
 use magnus::{Module, Object, RArray, RModule, RString, Ruby, Value};
 use platform::{Desktop, FrameClock, HeadlessDesktop, Icon, Mode, NativeDesktop, WindowSettings};
 
-use crate::image::files::format_for;
+use crate::image::files::{Origin, encode, format_for};
 use crate::render_target::{self, RenderTarget, screen};
 use crate::ruby::files::{self, Path};
 use crate::ruby::{Error, FromArg, Global, Result, calls, functions, make, methods, raw, ruby};
@@ -198,13 +197,13 @@ fn running_time() -> Result<f64> {
 fn get_screen_shot(this: Value, path: Path, format: Option<i32>) -> Result<Value> {
     let format = format_for(path, format)?;
     let size = window().scaled_size()?;
-    path.save(&encode(screen::shot(size)?.view(), format)?)?;
+    path.save(&encode(graphics::image::Image::new(screen::shot(size)?).snapshot(), format, None)?)?;
     Ok(this)
 }
 
 fn load_icon(path: Path) -> Result<()> {
-    let image = path.load(decode)?;
-    let rgba = image.pixels().iter().flat_map(|pixel| pixel.rotate_left(8).to_be_bytes()).collect();
+    let image = Origin::Path(path).picture()?;
+    let rgba = pictures::to_rgba(image.view())?;
     let icon = Icon { rgba, size: [image.size().width.into(), image.size().height.into()] };
     change_settings(|settings| settings.icon = Some(icon))
 }

@@ -19,12 +19,12 @@ impl Bitmap {
     }
 
     /// The caller must write every pixel, which saves clearing them first.
-    pub(crate) fn to_be_written(size: Size) -> Result<Self> {
+    pub fn to_be_written(size: Size) -> Result<Self> {
         let pixels = Pixels::new(size.area() + MAX_LANES).ok_or(Error::OutOfMemory(size))?;
         Ok(Self { size, charge: Charge::new(Category::Images, Place::Cpu, size_of_val(&*pixels)), pixels })
     }
 
-    pub(crate) fn from_pixels(size: Size, pixels: impl Iterator<Item = u32>) -> Result<Self> {
+    pub fn from_pixels(size: Size, pixels: impl Iterator<Item = u32>) -> Result<Self> {
         let mut bitmap = Self::to_be_written(size)?;
         let written = bitmap.pixels_mut().iter_mut().zip(pixels).map(|(to, from)| *to = from).count();
         assert_eq!(written, size.area());
@@ -110,7 +110,12 @@ impl<'a> View<'a> {
         Ok(copy)
     }
 
-    pub(crate) fn is_opaque(self) -> bool {
+    /// All the pixels, if no others lie between its rows.
+    pub fn gapless(self) -> Option<&'a [u32]> {
+        (self.stride == self.size.width.into()).then(|| &self.pixels[..self.size.area()])
+    }
+
+    pub fn is_opaque(self) -> bool {
         self.rows().all(|row| Color(row.iter().fold(!0, |common, pixel| common & pixel)).alpha() == 255)
     }
 }

@@ -8,7 +8,7 @@ use crate::simd::{float_channels, from_float_channels, lanes, load, premultiply}
 
 impl View<'_> {
     /// A copy with each colour multiplied by its alpha.
-    pub(crate) fn premultiplied(self) -> Result<Bitmap> {
+    pub fn premultiplied(self) -> Result<Bitmap> {
         let mut copy = Bitmap::to_be_written(self.size)?;
         dispatch!(Level::new(), simd => convert_rows::<_, true>(simd, self, copy.view_mut()));
         Ok(copy)

@@ -1,7 +1,7 @@
 //! Finding a face by its name, or by a character that it must have.
 
-use std::cell::OnceCell;
 use std::path::{Path, PathBuf};
+use std::sync::{Arc, OnceLock};
 
 use foldhash::HashMap;
 use swash::FontRef;
@@ -32,6 +32,8 @@ const DEFAULT_NAME: &str = "MS PGothic";
 /// Stops a program that makes up names from filling the table of answers.
 const MAX_REMEMBERED_NAMES: usize = 4096;
 
+/// A clone shares the font files and what is known of the system's fonts.
+#[derive(Clone)]
 pub struct Catalogue {
     bundled: PathBuf,
     faces: Vec<Face>,
@@ -39,9 +41,9 @@ pub struct Catalogue {
     by_file: HashMap<(PathBuf, u32), FaceId>,
     by_name: HashMap<String, Vec<(Cut, FaceId)>>,
     /// Scanned when a name or a character first needs it.
-    system: OnceCell<fontdb::Database>,
+    system: Arc<OnceLock<fontdb::Database>>,
     /// The system face to fall back on for each character.
-    coverage: OnceCell<HashMap<u32, fontdb::ID>>,
+    coverage: Arc<OnceLock<HashMap<u32, fontdb::ID>>>,
 }
 
 /// Orders faces by how far they are from the style asked for.
@@ -62,8 +64,8 @@ impl Catalogue {
             installed: Vec::new(),
             by_file: HashMap::default(),
             by_name: HashMap::default(),
-            system: OnceCell::new(),
-            coverage: OnceCell::new(),
+            system: Arc::default(),
+            coverage: Arc::default(),
         }
     }
 

@@ -12,8 +12,11 @@ pub fn font_file(bytes: &[u8]) -> Arc<FontFile> {
 }
 
 /// One face of a font file.
+#[derive(Clone)]
 pub struct Face {
     pub file: Arc<FontFile>,
+    /// Its place among the faces of the file.
+    pub index: u32,
     offset: u32,
     key: CacheKey,
     /// The Japanese name if there is one, as on the systems that DXRuby programs were written for.
@@ -80,6 +83,7 @@ impl Face {
         let (offset, key, names, attributes) = (font.offset, font.key, names_of(font), font.attributes());
         Ok(Self {
             file,
+            index: index as u32,
             offset,
             key,
             family,

@@ -4,12 +4,15 @@
 mod cache;
 mod catalogue;
 mod face;
+mod finder;
 mod glyphs;
 mod layout;
 
 use std::path::PathBuf;
 
 use catalogue::{Catalogue, FaceId};
+pub use face::FontFile;
+pub use finder::FontFinder;
 pub use glyphs::GlyphInfo;
 use glyphs::Glyphs;
 use layout::Labels;

@@ -6,7 +6,7 @@ module DXRubyRS
       # Remembers which file each Image came from, and puts an edited file's pixels into them. That is enough only while
       # the game has neither changed those pixels nor made anything from them.
       class ImageReloader
-        LOADERS = %i[load load_tiles loadTiles load_to_array loadToArray].freeze
+        LOADERS = %i[load load_svg load_tiles loadTiles load_to_array loadToArray].freeze
         COLOR_KEYS = %i[set_color_key setColorKey].freeze
         HARMLESS = %i[width height inspect dispose disposed? delayed_dispose delayedDispose save].freeze
         # These are called too often to be followed after the set-up.
