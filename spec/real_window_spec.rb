@@ -105,6 +105,21 @@ RSpec.describe "A real window" do
     RUBY
   end
 
+  it "keeps every picture, in silence, as the auto renderer tries for a GPU", :once do
+    env = LiveGame.environment.merge("DXRUBY_RENDERER" => "auto", "XDG_RUNTIME_DIR" => nil, "NODEVICE_SELECT" => nil)
+    output, errors, = run_ruby("-e", <<~RUBY, env:)
+      require "dxruby"
+      kept = RenderTarget.new(3, 1).tap { _1.auto_clear = false }
+      renderers = [C_RED, C_GREEN, C_BLUE].each_with_index.map do |color, x|
+        kept.draw_pixel(x, 0, color).update
+        DXRubyRS.renderer.tap { Window.loop { Window.draw(0, 0, kept); Window.update; Window.close } }
+      end
+      p renderers, Array.new(3) { kept.to_image[_1, 0] }, DXRubyRS.stats[:device_losses]
+    RUBY
+    later = output_of("print DXRubyRS.adapter.last ? :cpu : :gpu", env:).to_sym
+    expect([output, errors]).to eq ["#{[:cpu, later, later]}\n#{[C_RED, C_GREEN, C_BLUE]}\n0\n", ""]
+  end
+
   it "is refused with advice where there is no display", :once do
     env = { "DISPLAY" => nil, "WAYLAND_DISPLAY" => nil, "DXRUBY_HEADLESS" => nil }
     advice = output_of("2.times { Window.create rescue puts $!.inspect }", env:).lines

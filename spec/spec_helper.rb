@@ -6,6 +6,9 @@ ENV["LC_ALL"] = "C.UTF-8"
 
 require "dxruby_rs"
 require "tmpdir"
+# No game that a spec runs may reach the saves of whoever runs it.
+ENV["XDG_DATA_HOME"] = Dir.mktmpdir
+RSpec.configure { _1.after(:suite) { FileUtils.remove_entry(ENV.fetch("XDG_DATA_HOME")) } }
 Dir[File.join(__dir__, "support/*.rb")].each { require _1 }
 
 RSpec.configure do |config|

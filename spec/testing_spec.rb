@@ -23,6 +23,41 @@ RSpec.describe "dxruby_rs/testing", :in_empty_folder, :once do
     RUBY
   end
 
+  it "scripts the wheel, the focus, the window's size and the clipboard, for a block and a file" do
+    body = "$log << [Input.mouse_wheel_pos, Window.active?, Input.key_down?(K_A), Window.width, Input.clipboard]
+            Input.clipboard = 'mine' if Input.key_release?(K_A)"
+    File.write("game.rb", "require 'dxruby'; $log = []; Window.scale_mode = :expand
+                           Window.loop { #{body}; File.write('log', $log) }")
+    log = [[0, true, true, 640, "set up"], [120, true, true, 640, "猫"], [120, false, false, 90, "猫"],
+           [-120, true, true, 90, "mine"]]
+    expect(testing(<<~RUBY).lines(chomp: true)).to eq [log.to_s, log.to_s, '[90, 640, "set up"]']
+      input = { frames: 4, wheel: { 1 => 120, 3 => -240 }, inactive: 2..2, keys: { K_A => 0.. },
+                window: { 2 => [90, 50] }, clipboard: { 1 => "猫" } }
+      $log, Window.scale_mode, Input.clipboard = [], :expand, "set up"
+      picture = Testing.run(**input) { #{body} }
+      Testing.run("game.rb", **input)
+      puts $log.inspect, File.read("log"), [picture.width, Window.width, Input.clipboard].inspect
+    RUBY
+  end
+
+  it "scripts every button of either pad" do
+    expect(testing(<<~RUBY)).to eq "true\n[2, 1, 9000, true]"
+      buttons, seen = (0..P_R_DOWN).to_a, []
+      Testing.run(frames: buttons.size, pads: buttons.zip(buttons).to_h) { seen << Input.pads }
+      p seen == buttons.zip
+      Testing.run(frames: 1, pads: [{ P_BUTTON0 => 0 }, { P_D_RIGHT => 0 }]) do
+        p [Input.pad_num, Input.x(1), Input.pad_pov(1), Input.key_push?(K_Z)]
+      end
+    RUBY
+  end
+
+  it "names the option that it cannot follow" do
+    options = [{ whel: {} }, { wheel: 120 }, { wheel: { 1..2 => 1 } }, { pads: { 99 => 1 } }, { pads: 1 },
+               { inactive: "4" }, { window: { 0 => [0, 9] } }, { clipboard: { 0 => 1 } }]
+    errors = testing("#{options}.each { |input| Testing.run(frames: 1, **input) {} rescue p $! }").lines
+    expect(errors).to match(options.map { /ArgumentError.*#{_1.keys.first}/ })
+  end
+
   it "keeps what the test has set up, and nothing of an earlier run" do
     expect(testing(<<~RUBY)).to eq "[32, 1, true]"
       def state = [Window.width, Window.bgcolor, Window.ox, Window.caption, Window.mag_filter, Window.created?, Input.x,

@@ -163,6 +163,19 @@ RSpec.describe "dxruby --watch", :in_empty_folder, :once do
     end
   end
 
+  it "is silent while it fast-forwards, and heard again afterwards" do
+    write_wav("tone.wav", 440, 60)
+    setup = "ENV['DXRUBY_AUDIO'] = 'mix.wav'; Sound.new('tone.wav').play; frames = 0; puts :old"
+    watch(setup, "frames += 1") do
+      lines_until(/\A30\z/)
+      edit("game.rb", ":old", ":new")
+      caught_up = lines_until(/new/).grep(/\d/).last.to_i.clamp(30..)
+      lines_until(/\A#{caught_up + 30}\z/)
+      left = File.binread("mix.wav").unpack("@44s<*").each_slice(2).map { _1.first / 32_768.0 }
+      expect(left.index(&:nonzero?) * 60 / Sounds::RATE).to eq caught_up
+    end
+  end
+
   it "restarts for a picture that something was made from", :untyped do
     %w[KEPT.slice(0,0,1,1) KEPT.dup RenderTarget.new(1,1).draw(0,0,KEPT).to_image].each do |art|
       Image.new(2, 2, [11, 0, 0]).save("a.png")

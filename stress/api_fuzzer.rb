@@ -5,6 +5,7 @@ ENV["DXRUBY_HEADLESS"] = "1"
 require "dxruby/dev"
 require "ayame"
 require "dxrubyex"
+require "dxruby_rs/testing"
 require "tmpdir"
 
 # Random calls on a pool of objects, which the results of the calls renew.
@@ -16,7 +17,8 @@ class ApiFuzzer
   # These wait, or take minutes with a large but valid number.
   SKIPPED = %i[loop sync octave_perlin_noise].freeze
   ODD = [nil, true, false, -1, 2**31, -(2**31), 2**64, 1e30, Float::NAN, -Float::INFINITY, 0.5, 3r, "", "あ\n\xff", "\0",
-         "a.png", "a.wav", :add, :none, [], [[]], [1, 2], [0, 0, 9, 9, 0, 9], [[0, nil], [1, 99]], {}].freeze
+         "a.png", "a.wav", :add, :none, :expand, :integer, [], [[]], [1, 2], [0, 0, 9, 9, 0, 9],
+         [[0, nil], [1, 99]], {}].freeze
   OPTIONS = %i[angle alpha scale_x scale_y center_x z blend color shader edge edge_width shadow dividex italic].freeze
   SVG = '<svg viewBox="0 0 9 9"><circle r="5" opacity=".5"/><text y="9">a</text></svg>'
   # Arguments that chance would seldom find.
@@ -29,6 +31,11 @@ class ApiFuzzer
   HLSL = "float f; texture t, tex0; sampler S = sampler_state { Texture = <t>; };
           float4 P(float2 uv : TEXCOORD0) : COLOR { return tex2D(S, uv * f); }
           technique { pass { PixelShader = compile ps_2_0 P(); } }"
+
+  # Of DXRubyRS's methods, the one that takes a user's value. Under Testing it makes scratch folders.
+  module Saves
+    def self.save_dir(name) = DXRubyRS.save_dir(name)
+  end
 
   attr_reader :succeeded
 
@@ -48,7 +55,7 @@ class ApiFuzzer
 
   def step(number)
     disturb(number)
-    group = pick([@objects, @objects, @objects, CLASSES, [Window, Window, Input, Input::IME, Collision]])
+    group = pick([@objects, @objects, @objects, CLASSES, [Window, Window, Input, Input::IME, Collision, Saves]])
     receiver = pick(group)
     name = pick(@methods[receiver.is_a?(Module) ? [receiver] : receiver.class] ||= methods_of(receiver))
     attempt(receiver, name, arguments_for(name))

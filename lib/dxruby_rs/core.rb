@@ -11,10 +11,12 @@ require_relative "frame"
 require_relative "memory"
 require_relative "sprite_watch"
 require_relative "window"
+require_relative "clipboard"
 require_relative "input"
+require_relative "save_dir"
 require_relative "aliases"
 
-DXRubyRS.private_constant :Dev, :HitRange, :Playback, :Rooted, :SelfTest, :Settings
+DXRubyRS.private_constant :Dev, :HitRange, :Playback, :Rooted, :SelfTest, :Settings, :System
 
 # Under the `dxruby` command, its options take effect here.
 DXRubyRS::Command::Launch.current.attach if defined?(DXRubyRS::Command::Launch)

@@ -5,8 +5,8 @@ module DXRubyRS
   # changes File and Dir.
   module Disk
     %i[absolute_path basename binread binwrite chmod delete directory? dirname exist? file? realdirpath realpath rename
-       size? stat symlink? sysopen writable?].each { define_singleton_method(_1, &File.method(_1)) }
-    %i[children glob].each { define_singleton_method(_1, &Dir.method(_1)) }
+       size? stat symlink symlink? sysopen utime writable?].each { define_singleton_method(_1, &File.method(_1)) }
+    %i[children glob mkdir rmdir].each { define_singleton_method(_1, &Dir.method(_1)) }
 
     # A link that leads nowhere has a name too.
     def self.entry?(path) = exist?(path) || symlink?(path)

@@ -24,6 +24,12 @@ module DXRubyRS
       Frame.call_hooks(Frame.before_call)
       Frame.take_close_request
     end
+
+    def clipboard = Clipboard.text
+
+    def clipboard=(text)
+      Clipboard.text = text
+    end
   end
 
   class << DXRuby::Input::IME

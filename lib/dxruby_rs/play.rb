@@ -4,9 +4,10 @@ module DXRubyRS
   # What the `dxruby` command and tests attach to the frame loop.
   module Play
     {
-      FileRecorder: "file_recorder", FrameLimit: "frame_limit", GameTime: "game_time", Gif: "captures",
-      History: "history", Overlay: "overlay", RealClock: "clocks", Recorder: "recorder", Recording: "recording",
-      RecordingFile: "recording_file", Replay: "replay", Screenshot: "captures", Stats: "stats",
+      ClipboardKeeper: "clipboard_keeper", FileRecorder: "file_recorder", FolderCopy: "folder_copy",
+      FrameLimit: "frame_limit", GameTime: "game_time", Gif: "captures", History: "history", Overlay: "overlay",
+      RealClock: "clocks", Recorder: "recorder", Recording: "recording", RecordingFile: "recording_file",
+      Replay: "replay", Saves: "saves", Scratch: "scratch", Screenshot: "captures", Stats: "stats",
       Timekeeper: "timekeeper", VirtualClock: "clocks"
     }.each { |name, file| autoload name, File.join(__dir__, "play", file) }
 

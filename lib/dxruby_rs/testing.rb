@@ -8,6 +8,7 @@ require "dxruby_rs"
 require_relative "command/run"
 require_relative "play"
 require_relative "testing/isolation"
+require_relative "testing/pad_script"
 require_relative "testing/picture_match"
 require_relative "testing/script"
 
@@ -16,6 +17,10 @@ module DXRubyRS
   module Testing
     # 2000-01-01, so that a game that shows the date shows the same one each time.
     EPOCH = 946_684_800
+
+    # No test reaches the player's saves, in a run or outside one.
+    SAVES = Play::Scratch.new
+    SaveDir.stand_in = SAVES
 
     class << self
       # Returns the last frame. A `game` file gets a process of its own; a block gets each frame's number.
@@ -26,7 +31,7 @@ module DXRubyRS
         raise ArgumentError, "seed must be an Integer" unless seed.is_a?(Integer)
         raise ArgumentError, "compat is for a game's file" if compat && block
 
-        recording = Play::Recording.new({ seed:, epoch: EPOCH }, Script.new(**input).events(frames))
+        recording = Play::Recording.new({ seed:, epoch: EPOCH }, surroundings + Script.new(**input).events(frames))
         return run_file(game, frames, recording, compat) if game
 
         Isolation.around { run_block(frames, recording, &block) }
@@ -34,9 +39,17 @@ module DXRubyRS
 
       private
 
-      def run_block(frames, recording)
+      # A run starts from a copy of the test's clipboard and save folders.
+      def surroundings = [["clipboard", Clipboard.text], *SAVES.events]
+
+      def attachments_for(frames, recording)
         replay = Play::Replay.new(recording)
-        attachments = [replay, Play::Timekeeper.new(replay, recording.header), Play::FrameLimit.new(frames)]
+        [replay, Play::Timekeeper.new(replay, recording.header), Play::ClipboardKeeper.new(replay),
+         Play::Saves.new(replay), Play::FrameLimit.new(frames)]
+      end
+
+      def run_block(frames, recording)
+        attachments = attachments_for(frames, recording)
         attachments.each(&:start)
         # Keys that the test's own frames left down are let go.
         2.times { Frame.sample_input({}) }
@@ -80,6 +93,6 @@ module DXRubyRS
 
     RSpec.configure { _1.include Matchers } if defined?(RSpec.configure)
     Minitest::Test.include(Assertions) if defined?(Minitest::Test)
-    private_constant :Isolation, :PictureMatch, :Script
+    private_constant :Frames, :Isolation, :PadScript, :PictureMatch, :SAVES, :Script
   end
 end

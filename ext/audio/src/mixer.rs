@@ -106,6 +106,17 @@ impl Mixer {
         Ok(())
     }
 
+    /// Silences the whole mix, while its sounds go on. A muted game may run ahead of the sound card,
+    /// so unmuting ends the plays that are over for the game, which would else be heard all at once.
+    pub fn set_muted(&mut self, is_muted: bool) {
+        if !is_muted && self.tap.is_muted.load(Relaxed) {
+            self.timeline.end_finished();
+            // Mixing nothing makes kira clear them away, with no fade to be heard.
+            self.tap.fill(&mut [], 2, RATE);
+        }
+        self.tap.is_muted.store(is_muted, Relaxed);
+    }
+
     /// Whether any play under these controls has yet to end, paused or not.
     pub fn has_unfinished(&self, controls: &Arc<Controls>) -> bool {
         self.timeline.has_unfinished(controls)

@@ -26,12 +26,19 @@ pub struct Tap {
     renderer: Mutex<Option<(Renderer, u32)>>,
     pub clock: Arc<Number>,
     pub speaker_failed: AtomicBool,
+    pub is_muted: AtomicBool,
 }
 
 impl Tap {
     /// It is never freed, since a device's thread may call it until the process ends.
     pub fn new() -> &'static Self {
-        Box::leak(Self { renderer: Mutex::new(None), clock: Arc::default(), speaker_failed: false.into() }.into())
+        let tap = Self {
+            renderer: Mutex::new(None),
+            clock: Arc::default(),
+            speaker_failed: false.into(),
+            is_muted: false.into(),
+        };
+        Box::leak(tap.into())
     }
 
     fn lock(&self) -> MutexGuard<'_, Option<(Renderer, u32)>> {
@@ -46,6 +53,9 @@ impl Tap {
         }
         renderer.on_start_processing();
         renderer.process(samples, channels);
+        if self.is_muted.load(Relaxed) {
+            samples.fill(0.0);
+        }
         self.clock.set(self.clock.get() + (samples.len() / usize::from(channels)) as f64 / f64::from(rate));
     }
 }

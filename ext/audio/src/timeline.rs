@@ -65,6 +65,13 @@ impl Timeline {
         }
     }
 
+    /// Ends the voice of each play whose time is up.
+    pub fn end_finished(&mut self) {
+        for play in self.plays.iter().filter(|play| !play.is_unfinished()) {
+            play.ticket.ended.store(true, Relaxed);
+        }
+    }
+
     pub fn add(&mut self, ticket: Arc<Ticket>, seconds: f64) {
         self.plays.push_back(Play { ticket, seconds_left: seconds });
     }

@@ -6,7 +6,7 @@
 use std::sync::{Arc, OnceLock};
 
 use graphics::image::Bitmap;
-use graphics::{Cancel, Engine, Picture, Presented, RendererKind, WindowHandle, Work};
+use graphics::{Cancel, Engine, Picture, Presented, RendererChoice, RendererKind, WindowHandle, Work};
 use magnus::{Object, RHash, RString, Ruby, Symbol};
 
 use crate::ruby::{Error, Result, background, functions, make, without_gvl};
@@ -20,7 +20,12 @@ pub fn get() -> Result<&'static Engine> {
         return Ok(engine);
     }
     match &*settings::RENDERER {
-        Ok(choice) => Ok(ENGINE.get_or_init(|| Engine::new(*choice))),
+        Ok(choice) => {
+            if *choice == RendererChoice::Only(RendererKind::Gpu) {
+                settings::quieten_drivers();
+            }
+            Ok(ENGINE.get_or_init(|| Engine::new(*choice)))
+        }
         Err(value) => Err(Error::dxruby(format_args!("DXRUBY_RENDERER must be auto, gpu or cpu, not {value:?}"))),
     }
 }
@@ -124,6 +129,7 @@ fn renderer() -> Result<Symbol> {
 }
 
 fn adapter() -> Result<(RString, bool)> {
+    settings::quieten_drivers();
     let (name, is_software) = without_gvl(graphics::best_adapter)??;
     Ok((make::string(&name)?, is_software))
 }

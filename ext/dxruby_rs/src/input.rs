@@ -20,9 +20,14 @@ pub fn controls() -> RefMut<'static, Controls> {
 
 /// With `script`, the user can only close the window.
 pub fn sample(script: Option<Snapshot>) -> Result<()> {
-    let input = window().desktop().sample()?;
+    let mut window = window();
+    window.desktop().pump()?;
+    // The picture takes its size first, since the mouse is measured against it.
+    let resized = script.as_ref().map_or_else(|| window.desktop().resized_to(), |script| script.window);
+    window.follow_user(resized);
+    let input = window.desktop().sample();
     let close_requested = input.close_requested || script.as_ref().is_some_and(|script| script.close_requested);
-    controls().advance(Snapshot { close_requested, ..script.unwrap_or(input) });
+    controls().advance(Snapshot { close_requested, window: resized, ..script.unwrap_or(input) });
     Ok(())
 }
 

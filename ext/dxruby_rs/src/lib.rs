@@ -16,6 +16,7 @@ mod shader;
 mod snapshot;
 mod sound;
 mod sprite;
+mod system;
 mod window;
 
 use magnus::Ruby;
@@ -51,6 +52,7 @@ fn init(ruby: &Ruby) -> Result<(), magnus::Error> {
     hit_range::init(ruby)?;
     dev::init(ruby)?;
     input::init(dxruby)?;
+    system::init(ruby)?;
     ruby::method::finish_loading();
     Ok(())
 }

@@ -35,6 +35,18 @@ fn is_on(name: &str) -> bool {
     value_of(name).is_some_and(|value| value != "0")
 }
 
+/// Call it before a graphics driver may load.
+///
+/// Mesa's Vulkan layer that orders the adapters looks for Wayland, which prints an error outside a
+/// desktop session. wgpu orders them itself, so there the layer is left out, unless the user steers it.
+pub fn quieten_drivers() {
+    const REASONS_TO_LEAVE_IT: [&str; 4] = ["XDG_RUNTIME_DIR", "MESA_VK_DEVICE_SELECT", "DRI_PRIME", "NODEVICE_SELECT"];
+    if cfg!(target_os = "linux") && REASONS_TO_LEAVE_IT.into_iter().all(|name| value_of(name).is_none()) {
+        // SAFETY: this holds the GVL, as Ruby's own `ENV[]=` does, and no driver's thread has started.
+        unsafe { std::env::set_var("NODEVICE_SELECT", "1") };
+    }
+}
+
 pub fn init(ruby: &Ruby) -> Result<()> {
     audio::choose_sound_font(&SOUND_FONT);
     functions!(ruby.define_module("DXRubyRS")?.define_module("Settings")?.singleton_class()?,

@@ -29,6 +29,7 @@ pub fn to_hash(input: &Snapshot) -> Result<RHash> {
     }
     put(hash, "active", input.active)?;
     put(hash, "close", input.close_requested)?;
+    put(hash, "window", input.window.map(make::array).transpose()?)?;
     put(hash, "keys", held(input.keys)?)?;
     put(hash, "keys_struck", struck(input.keys)?)?;
     put(hash, "buttons", held(input.mouse_buttons)?)?;
@@ -54,6 +55,7 @@ pub fn from_hash(hash: RHash) -> Result<Snapshot> {
     Ok(Snapshot {
         active: get(hash, "active")?,
         close_requested: get(hash, "close")?,
+        window: get(hash, "window")?,
         keys: buttons(get(hash, "keys")?, get(hash, "keys_struck")?),
         mouse_buttons: buttons(get(hash, "buttons")?, get(hash, "buttons_struck")?),
         mouse: get(hash, "mouse")?,

@@ -6,6 +6,8 @@ pub enum Error {
     NoDisplay(String),
     #[error("cannot use the window: {0}")]
     Window(String),
+    #[error("cannot use the clipboard ({0}); with no display, set DXRUBY_HEADLESS=1")]
+    Clipboard(arboard::Error),
     #[error("on this system, only {0} can use the window")]
     WrongThread(&'static str),
     #[error(

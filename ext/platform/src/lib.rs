@@ -10,5 +10,6 @@ pub use clock::{FrameClock, Readings};
 pub use desktop::{
     Desktop, Dialog, DialogKind, HeadlessDesktop, Icon, Mode, NativeDesktop, Waiter, WindowHandle, WindowSettings,
 };
+pub use dirs::data_dir as data_folder;
 pub use error::{Error, Result};
-pub use viewport::Viewport;
+pub use viewport::{Framing, ScaleMode, Viewport};

@@ -31,7 +31,20 @@ module DXRubyRS
         @history = Play::History.new(origins) if @options[:watch] && !@options[:replay]
         file = Play::FileRecorder.new(@run.path(:record), origins, pictures: pictures?) if @options[:record]
         recorders = [*@history, *file]
-        [*@replay, Play::Timekeeper.new(@replay || live_clock, origins, recorders:), *recorders]
+        [*@replay, Play::Timekeeper.new(@replay || live_clock, origins, recorders:), *recorders,
+         *stand_ins(recorders), *catching_up]
+      end
+
+      def stand_ins(recorders)
+        [Play::ClipboardKeeper.new(@replay, recorders:),
+         Play::Saves.new(@replay, recorders:, resuming: !@history.nil?)]
+      end
+
+      def catching_up
+        return unless @replay && @options[:watch]
+
+        require_relative "watch/catching_up"
+        Watch::CatchingUp.new(@replay)
       end
 
       def virtual? = @options[:headless] && @options.key?(:frames)

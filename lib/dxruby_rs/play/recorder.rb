@@ -17,6 +17,9 @@ module DXRubyRS
         @input = input
       end
 
+      def note_clipboard(text) = store(["clipboard", text])
+      def note_save_dir(folder, entries) = store(["save_dir", folder, entries])
+
       # Any thread or signal handler may call this, so it only counts.
       def note_look(reader, milliseconds)
         looks = (@looks[reader] ||= [])

@@ -8,13 +8,15 @@ module DXRubyRS
       # Before this format, pictures were drawn by other rules of colour.
       FIRST_WITH_COMPARABLE_PICTURES = 2
       READERS = %w[time other_time thread_time].freeze
-      KINDS = ["input", "frame", *READERS].freeze
+      KINDS = ["input", "frame", "clipboard", "save_dir", *READERS].freeze
 
       # `looks` has, for each reader, the milliseconds that the clock showed, each with how often.
       Shown = Struct.new(:looks, :readings, :checksum)
 
       # The last of the frames is the one that was not finished.
       attr_reader :header, :inputs, :frames
+      # The text by the number of inputs before it, and each save folder's entries by its name.
+      attr_reader :clipboard, :save_dirs
 
       # Raises NoMatchingPatternError for a line that is malformed.
       def initialize(header, events)
@@ -22,6 +24,8 @@ module DXRubyRS
         header.values_at(:uptime, :utc_offset) => [Integer | nil, Integer | nil]
         @header = header
         @inputs = []
+        @clipboard = {}
+        @save_dirs = {}
         @frames = [Shown.new({})]
         events.each { take(_1) }
       end
@@ -39,6 +43,15 @@ module DXRubyRS
           (frames.last.looks[reader] ||= []) << [milliseconds, count]
         in ["frame", Numeric, Integer, Numeric | nil, Integer | nil => checksum, *]
           end_frame(event[1, 3], checksum)
+        else take_rarer(event)
+        end
+      end
+
+      def take_rarer(event)
+        case event
+        in ["clipboard", String => text, *] then clipboard[inputs.size] = text
+        in ["save_dir", String => folder, Array => entries, *] if FolderCopy.valid?(entries)
+          save_dirs[folder] = entries
         in [String => kind, *] unless KINDS.include?(kind) then nil
         end
       end

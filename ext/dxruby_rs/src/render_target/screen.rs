@@ -44,9 +44,17 @@ pub fn resize(size: Size) {
     });
 }
 
+/// Whether a stretched picture is filtered.
+#[derive(Clone, Copy)]
+pub enum Smoothing {
+    Always,
+    /// By `Window.mag_filter`, or `min_filter` if it shrinks.
+    AsTheGameSays,
+}
+
 /// The screen's last picture, over `area` of a black one of `size`.
-/// Whole multiples keep their hard pixels; other sizes are filtered.
-pub fn stretched(size: Size, area: Rect) -> Result<Arc<Picture>> {
+/// Whole multiples keep their hard pixels, whatever `smoothing` says.
+pub fn stretched(size: Size, area: Rect, smoothing: Smoothing) -> Result<Arc<Picture>> {
     let screen = RenderTarget::screen().target()?;
     let own = screen.canvas.size();
     if area == size.into() && size == own {
@@ -56,7 +64,12 @@ pub fn stretched(size: Size, area: Rect) -> Result<Arc<Picture>> {
     stretched.take_if(|stretched| stretched.canvas.size() != size);
     let stretched = stretched.get_or_insert_with(|| Target::new(size, Color::BLACK));
     let is_whole = area.size.width.is_multiple_of(own.width) && area.size.height.is_multiple_of(own.height);
-    let filter = if is_whole { Filter::Point } else { Filter::Linear };
+    let filter = match smoothing {
+        _ if is_whole => Filter::Point,
+        Smoothing::Always => Filter::Linear,
+        Smoothing::AsTheGameSays if area.size.area() < own.area() => screen.canvas.settings.filters.min,
+        Smoothing::AsTheGameSays => screen.canvas.settings.filters.mag,
+    };
     stretched.update_with_stretched(engine::get()?, &screen, area, filter)?;
     Ok(stretched.picture().clone())
 }
@@ -68,7 +81,7 @@ pub fn finish_stretching() {
 
 /// The last frame, at `size`.
 pub fn shot(size: Size) -> Result<Bitmap> {
-    let pixels = engine::plain_pixels(stretched(size, size.into())?);
+    let pixels = engine::plain_pixels(stretched(size, size.into(), Smoothing::Always)?);
     finish_stretching();
     pixels
 }

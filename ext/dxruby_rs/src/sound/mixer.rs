@@ -1,5 +1,7 @@
 //! The one mixer of the process.
 
+use std::sync::atomic::{AtomicBool, Ordering};
+
 use audio::{Destination, Mixer, Moment};
 
 use crate::ruby::{GvlCell, Result, calls, files};
@@ -7,6 +9,8 @@ use crate::{settings, window};
 
 /// With the process that started it.
 static MIXER: GvlCell<Option<(fork::Process, Mixer)>> = GvlCell::new(None);
+/// Apart from the mixer, so that muting starts none.
+static IS_MUTED: AtomicBool = AtomicBool::new(false);
 
 /// Brings the mixer's time up to date first.
 pub fn with_mixer<R>(work: impl FnOnce(&mut Mixer) -> audio::Result<R>) -> Result<R> {
@@ -28,7 +32,11 @@ fn borrow_mixer<R>(work: impl FnOnce(&mut Mixer) -> audio::Result<R>) -> Result<
     };
     let (_, mixer) = match &mut *slot {
         Some(started) => started,
-        none => none.insert((process, Mixer::new(destination())?)),
+        none => {
+            let mut mixer = Mixer::new(destination())?;
+            mixer.set_muted(IS_MUTED.load(Ordering::Relaxed));
+            none.insert((process, mixer))
+        }
     };
     let (outcome, warning) = (work(mixer), mixer.take_warning());
     drop(slot);
@@ -36,6 +44,18 @@ fn borrow_mixer<R>(work: impl FnOnce(&mut Mixer) -> audio::Result<R>) -> Result<
         calls::warn(warning)?;
     }
     Ok(outcome?)
+}
+
+pub fn set_muted(is_muted: bool) -> Result<()> {
+    let started = MIXER.borrow().is_some();
+    if started {
+        with_mixer(|mixer| {
+            mixer.set_muted(is_muted);
+            Ok(())
+        })?;
+    }
+    IS_MUTED.store(is_muted, Ordering::Relaxed);
+    Ok(())
 }
 
 pub fn now() -> Result<Moment> {

@@ -7,7 +7,8 @@ use std::time::{Duration, Instant};
 use graphics::{Presented, Rect, Size};
 use magnus::{Module, Object, RHash, Ruby};
 
-use super::{saved_state, window};
+use super::{saved_state, size, window};
+use crate::render_target::screen::Smoothing;
 use crate::render_target::{self, RenderTarget, screen};
 use crate::ruby::{Result, functions, handle_interrupts, raw, ruby, without_gvl_interruptibly};
 use crate::{accounting, engine, image, input, settings, snapshot, sound};
@@ -31,11 +32,13 @@ fn open() -> Result<()> {
     check_thread()?;
     // The renderer starts first, so that the window does not stand empty meanwhile.
     if !*settings::IS_HEADLESS {
+        settings::quieten_drivers();
         engine::get()?.note_window();
     }
     engine::renderer_kind()?;
     let mut window = window();
-    window.apply_size()?;
+    let sizes = window.sizes;
+    window.set_sizes_and_window(sizes)?;
     window.desktop().open()?;
     window.clock.restart(Instant::now());
     input::controls().close_requested = false;
@@ -86,7 +89,9 @@ fn present() -> Result<()> {
     let size = Size::checked(viewport.window[0], viewport.window[1])?;
     let [x, y] = viewport.origin.map(|at| at as u16);
     let [width, height] = viewport.size.map(|side| side as u16);
-    let picture = screen::stretched(size, Rect::new(x, y, width, height))?;
+    let has_any_size = window().settings.resizable || window().settings.full_screen;
+    let smoothing = if has_any_size { Smoothing::AsTheGameSays } else { Smoothing::Always };
+    let picture = screen::stretched(size, Rect::new(x, y, width, height), smoothing)?;
     if engine::present(&picture, handle)? == Presented::NeedsPixels {
         let pixels = engine::read(&picture)?;
         window().desktop().show_pixels(pixels.pixels(), viewport.window)?;
@@ -131,6 +136,8 @@ pub fn init(ruby: &Ruby) -> Result<()> {
         "open"() => open,
         "open?"() => || Ok(window().is_open()),
         "close"() => close,
+        "resize_as_user"(width, height) => size::resize_as_user,
+        "muted="(flag) => sound::mixer::set_muted,
         "sample_input"(script) => sample_input,
         "input"() => sampled_input,
         "composition"() => input::composition,

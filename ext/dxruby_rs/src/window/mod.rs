@@ -4,11 +4,12 @@ mod capture;
 mod dialogs;
 mod frame;
 mod saved_state;
+mod size;
 
 use std::cell::RefMut;
 use std::time::Instant;
 
-use graphics::{Color, Size};
+use graphics::Color;
 use magnus::value::Lazy;
 use magnus::{Module, Object, RArray, RModule, RString, Ruby, Value};
 use platform::{Desktop, FrameClock, HeadlessDesktop, Icon, Mode, NativeDesktop, WindowSettings};
@@ -18,6 +19,7 @@ use crate::render_target::{self, RenderTarget, screen};
 use crate::ruby::files::{self, Path};
 use crate::ruby::{Error, FromArg, Global, Result, calls, functions, make, methods, raw, ruby};
 use crate::{input, settings};
+use size::Sizes;
 
 const X: usize = 0;
 const Y: usize = 1;
@@ -27,17 +29,14 @@ pub struct Window {
     desktop: Option<Box<dyn Desktop>>,
     pub settings: WindowSettings,
     clock: FrameClock,
-    /// As assigned: either side may be 0.
-    size: [u16; 2],
-    scale: f32,
+    sizes: Sizes,
 }
 
 static WINDOW: Global<Window> = Global::new(|| Window {
     desktop: None,
     settings: WindowSettings::default(),
     clock: FrameClock::new(Instant::now()),
-    size: [640, 480],
-    scale: 1.0,
+    sizes: Sizes::DEFAULT,
 });
 
 static MODULE: Lazy<RModule> = Lazy::new(|ruby| {
@@ -85,22 +84,6 @@ impl Window {
             desktop.configure(&self.settings);
         }
     }
-
-    fn screen_size(&self) -> Size {
-        Size::new(self.size[X].max(1), self.size[Y].max(1))
-    }
-
-    /// A new scale takes effect here: on opening, and on `resize`.
-    fn apply_size(&mut self) -> Result<()> {
-        let size = self.scaled_size()?;
-        self.change(|settings| settings.size = [size.width.into(), size.height.into()]);
-        Ok(())
-    }
-
-    fn scaled_size(&self) -> Result<Size> {
-        let [width, height] = (self.screen_size().as_vec2() * self.scale).to_array().map(|side| (side as i64).max(1));
-        Ok(Size::checked(width, height)?)
-    }
 }
 
 pub fn change_settings(change: impl FnOnce(&mut WindowSettings)) -> Result<()> {
@@ -115,29 +98,6 @@ fn require_closed(name: &str) -> Result<()> {
     Ok(())
 }
 
-fn checked_side(pixels: i32, name: &'static str) -> Result<u16> {
-    Ok(graphics::Error::unless_within(name, pixels.max(0).into(), 0, Size::MAX_SIDE.into())? as u16)
-}
-
-fn set_size(size: [u16; 2]) {
-    window().size = size;
-    let size = window().screen_size();
-    screen::resize(size);
-}
-
-fn set_side(axis: usize, name: &'static str, pixels: i32) -> Result<()> {
-    require_closed(name)?;
-    let mut size = window().size;
-    size[axis] = checked_side(pixels, name)?;
-    set_size(size);
-    Ok(())
-}
-
-fn resize(width: i32, height: i32) -> Result<()> {
-    set_size([checked_side(width, "width")?, checked_side(height, "height")?]);
-    window().apply_size()
-}
-
 fn position(axis: usize) -> Result<i32> {
     Ok(window().settings.position.map_or(0, |position| position[axis]))
 }
@@ -145,11 +105,6 @@ fn position(axis: usize) -> Result<i32> {
 fn set_position(axis: usize, name: &str, pixels: i32) -> Result<()> {
     require_closed(name)?;
     change_settings(|settings| settings.position.get_or_insert_default()[axis] = pixels)
-}
-
-fn set_scale(scale: f32) -> Result<()> {
-    window().scale = scale;
-    Ok(())
 }
 
 fn set_caption(caption: Value) -> Result<()> {
@@ -196,7 +151,7 @@ fn running_time() -> Result<f64> {
 
 fn get_screen_shot(this: Value, path: Path, format: Option<i32>) -> Result<Value> {
     let format = format_for(path, format)?;
-    let size = window().scaled_size()?;
+    let size = window().sizes.scaled()?;
     path.save(&encode(graphics::image::Image::new(screen::shot(size)?).snapshot(), format, None)?)?;
     Ok(this)
 }
@@ -229,17 +184,10 @@ pub fn init(ruby: &Ruby) -> Result<()> {
     render_target::define_drawing(owner)?;
     methods!(owner, "get_screen_shot"(path, [format]) => get_screen_shot)?;
     functions!(owner,
-        "width"() => || Ok(window().size[X]),
-        "height"() => || Ok(window().size[Y]),
-        "width="(width) => |width| set_side(X, "width", width),
-        "height="(height) => |height| set_side(Y, "height", height),
-        "resize"(width, height) => resize,
         "x"() => || position(X),
         "y"() => || position(Y),
         "x="(x) => |x| set_position(X, "x", x),
         "y="(y) => |y| set_position(Y, "y", y),
-        "scale"() => || Ok(window().scale),
-        "scale="(scale) => set_scale,
         "caption"() => || calls::dup(self::ruby().get_inner(&CAPTION)),
         "caption="(caption) => set_caption,
         "bgcolor"() => bgcolor,
@@ -265,6 +213,7 @@ pub fn init(ruby: &Ruby) -> Result<()> {
         "get_screen_modes"() => get_screen_modes,
         "test_device_lost"() => frame::test_device_lost,
     )?;
+    size::init(owner)?;
     dialogs::init(owner)?;
     frame::init(ruby)
 }

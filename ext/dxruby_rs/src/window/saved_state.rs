@@ -3,7 +3,7 @@
 use platform::WindowSettings;
 use platform::input::Controls;
 
-use super::{set_size, window};
+use super::{Sizes, window};
 use crate::input::controls;
 use crate::render_target::RenderTarget;
 use crate::ruby::{Global, Result};
@@ -11,8 +11,7 @@ use crate::ruby::{Global, Result};
 struct SavedState {
     controls: Controls,
     settings: WindowSettings,
-    size: [u16; 2],
-    scale: f32,
+    sizes: Sizes,
     fps: u32,
     frameskip: bool,
 }
@@ -24,8 +23,7 @@ pub fn save() -> Result<()> {
     SAVED.borrow_mut().push(SavedState {
         controls: controls().clone(),
         settings: window.settings.clone(),
-        size: window.size,
-        scale: window.scale,
+        sizes: window.sizes,
         fps: window.clock.fps,
         frameskip: window.clock.frameskip,
     });
@@ -36,11 +34,12 @@ pub fn save() -> Result<()> {
 pub fn restore() -> Result<()> {
     let Some(saved) = SAVED.borrow_mut().pop() else { return Ok(()) };
     *controls() = saved.controls;
-    set_size(saved.size);
     RenderTarget::screen().canvas()?.clear();
     let mut window = window();
+    window.set_sizes(saved.sizes);
+    let size = saved.settings.size;
     window.change(|settings| *settings = saved.settings);
-    window.scale = saved.scale;
+    window.desktop().request_size(size);
     window.clock.fps = saved.fps;
     window.clock.frameskip = saved.frameskip;
     Ok(())

@@ -1,4 +1,5 @@
 //! A desktop with no display: its window shows nothing, no one touches it, and each dialog is cancelled at once.
+//! Its clipboard is its own.
 
 use super::{Desktop, Dialog, DialogKind, Mode, NOMINAL_MODE, WindowHandle, WindowSettings};
 use crate::input::{PADS, Pad, Snapshot};
@@ -10,14 +11,20 @@ pub struct HeadlessDesktop {
     /// Nothing takes the focus away again.
     has_focus: bool,
     mouse: [i32; 2],
+    usual_size: [f64; 2],
+    size: [f64; 2],
+    clipboard: String,
 }
 
 impl Desktop for HeadlessDesktop {
-    fn configure(&mut self, _: &WindowSettings) {}
+    fn configure(&mut self, settings: &WindowSettings) {
+        self.usual_size = settings.size;
+    }
 
     fn open(&mut self) -> Result<()> {
         self.is_open = true;
         self.has_focus = true;
+        self.size = self.usual_size;
         Ok(())
     }
 
@@ -42,6 +49,14 @@ impl Desktop for HeadlessDesktop {
         Ok((NOMINAL_MODE, vec![NOMINAL_MODE]))
     }
 
+    fn request_size(&mut self, size: [f64; 2]) {
+        self.size = size;
+    }
+
+    fn resized_to(&self) -> Option<[u32; 2]> {
+        (self.is_open && self.size != self.usual_size).then(|| self.size.map(|side| side as u32))
+    }
+
     fn visible_window(&self) -> Option<(WindowHandle, Viewport)> {
         None
     }
@@ -54,8 +69,8 @@ impl Desktop for HeadlessDesktop {
         Ok(())
     }
 
-    fn sample(&mut self) -> Result<Snapshot> {
-        Ok(Snapshot { active: self.has_focus, mouse: self.mouse, ..Snapshot::default() })
+    fn sample(&mut self) -> Snapshot {
+        Snapshot { active: self.has_focus, window: self.resized_to(), mouse: self.mouse, ..Snapshot::default() }
     }
 
     fn pads(&mut self) -> [Pad; PADS] {
@@ -68,5 +83,14 @@ impl Desktop for HeadlessDesktop {
 
     fn show_dialog(&mut self, _: &str, _: DialogKind) -> Dialog {
         Dialog::new(std::future::ready(None))
+    }
+
+    fn clipboard(&mut self) -> Result<String> {
+        Ok(self.clipboard.clone())
+    }
+
+    fn set_clipboard(&mut self, text: &str) -> Result<()> {
+        text.clone_into(&mut self.clipboard);
+        Ok(())
     }
 }

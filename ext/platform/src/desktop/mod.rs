@@ -1,4 +1,5 @@
-//! What a game needs of the system that it runs on: a window, input, a wait for the next frame, and dialogs.
+//! What a game needs of the system that it runs on: a window, input, a wait for the next frame, dialogs
+//! and the clipboard.
 
 mod headless;
 mod native;
@@ -11,7 +12,7 @@ use std::time::Duration;
 
 use crate::input::codes::IDC_ARROW;
 use crate::input::{PADS, Pad, Snapshot};
-use crate::{Result, Viewport};
+use crate::{Framing, Result, ScaleMode, Viewport};
 pub use headless::HeadlessDesktop;
 pub use native::NativeDesktop;
 
@@ -29,6 +30,11 @@ pub trait Desktop {
     /// The current mode of the window's display, and all that it offers.
     fn modes(&mut self) -> Result<(Mode, Vec<Mode>)>;
 
+    /// Asks for the open window to have this logical size, as soon as it is not full screen.
+    fn request_size(&mut self, size: [f64; 2]);
+    /// The window's logical size as of the last `pump`, unless it is that of the settings.
+    fn resized_to(&self) -> Option<[u32; 2]>;
+
     /// The window and its layout, unless there is nothing to draw to at present.
     fn visible_window(&self) -> Option<(WindowHandle, Viewport)>;
     /// Shows `0xAARRGGBB` pixels of the window's size.
@@ -36,13 +42,19 @@ pub trait Desktop {
 
     /// Handles waiting events, which go into the next `sample`.
     fn pump(&mut self) -> Result<()>;
-    /// The input since the last call.
-    fn sample(&mut self) -> Result<Snapshot>;
+    /// The input that was pumped since the last call.
+    fn sample(&mut self) -> Snapshot;
     /// The pads as they are now, window or no window.
     fn pads(&mut self) -> [Pad; PADS];
     fn move_pointer(&mut self, to: [i32; 2]);
 
     fn show_dialog(&mut self, title: &str, kind: DialogKind) -> Dialog;
+
+    /// Empty if it holds no text.
+    fn clipboard(&mut self) -> Result<String>;
+    fn set_clipboard(&mut self, text: &str) -> Result<()>;
+    /// Call it before the process ends, so that what was copied can outlast it.
+    fn release_clipboard(&mut self) {}
 
     /// How to wait for the next frame. It is a function apart, so that others can use the desktop meanwhile.
     fn waiter(&self) -> Waiter {
@@ -71,8 +83,10 @@ pub struct Icon {
 #[derive(Clone, PartialEq)]
 pub struct WindowSettings {
     pub caption: String,
-    /// In logical pixels.
+    /// What it opens with, in logical pixels. An open window changes only by `request_size`.
     pub size: [f64; 2],
+    pub framing: Framing,
+    pub resizable: bool,
     pub position: Option<[i32; 2]>,
     pub full_screen: bool,
     pub icon: Option<Icon>,
@@ -87,6 +101,8 @@ impl Default for WindowSettings {
         Self {
             caption: "DXRuby Application".into(),
             size: [640.0, 480.0],
+            framing: Framing { mode: ScaleMode::Fit, picture: [640, 480], logical: [640.0, 480.0] },
+            resizable: false,
             position: None,
             full_screen: false,
             icon: None,

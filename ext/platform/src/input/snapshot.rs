@@ -9,6 +9,8 @@ pub const PAD_BUTTONS: u8 = P_R_DOWN + 1;
 pub struct Snapshot {
     pub active: bool,
     pub close_requested: bool,
+    /// The window's size in logical pixels, unless it is the one that the program asked for.
+    pub window: Option<[u32; 2]>,
     pub keys: Buttons,
     pub mouse_buttons: Buttons,
     pub mouse: [i32; 2],

@@ -126,6 +126,7 @@ module DXRubyRS
         def restart
           [$stdout, $stderr].each(&:flush)
           environment, *words = @run.command_line(@timing.input_so_far)
+          Play::Scratch.remove_all
           Kernel.exec(@environment.merge(environment), *words, unsetenv_others: true, chdir: @run.folder)
         end
       end

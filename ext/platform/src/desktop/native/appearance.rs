@@ -1,7 +1,7 @@
 //! Bringing a winit window in line with `WindowSettings`.
 
 use winit::dpi::LogicalSize;
-use winit::window::{CursorIcon, Fullscreen, Window};
+use winit::window::{CursorIcon, Fullscreen, Window, WindowButtons};
 
 use crate::input::codes::*;
 use crate::{Icon, WindowSettings};
@@ -11,8 +11,12 @@ pub fn title(settings: &WindowSettings) -> String {
     settings.caption.chars().filter(|&character| character != '\0').take(512).collect()
 }
 
-/// Returns the window's new size if that changed at once, with no event to say so.
-pub fn apply(window: &Window, old: &WindowSettings, new: &WindowSettings) -> Option<[u32; 2]> {
+pub fn buttons(settings: &WindowSettings) -> WindowButtons {
+    if settings.resizable { WindowButtons::all() } else { WindowButtons::CLOSE | WindowButtons::MINIMIZE }
+}
+
+/// Everything but the size.
+pub fn apply(window: &Window, old: &WindowSettings, new: &WindowSettings) {
     if new.caption != old.caption {
         window.set_title(&title(new));
     }
@@ -39,11 +43,10 @@ pub fn apply(window: &Window, old: &WindowSettings, new: &WindowSettings) -> Opt
     if new.ime != old.ime {
         window.set_ime_allowed(new.ime);
     }
-    let resized = !new.full_screen && (new.size != old.size || old.full_screen);
-    if resized {
-        window.set_resizable(false);
+    if !new.full_screen && (old.full_screen || new.resizable != old.resizable) {
+        window.set_resizable(new.resizable);
+        window.set_enabled_buttons(buttons(new));
     }
-    resized.then(|| window.request_inner_size(LogicalSize::<f64>::from(new.size)))?.map(Into::into)
 }
 
 fn cursor_icon(code: i32) -> CursorIcon {

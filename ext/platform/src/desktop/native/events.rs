@@ -3,10 +3,11 @@
 use winit::application::ApplicationHandler;
 use winit::event::{Ime, KeyEvent, MouseButton, MouseScrollDelta, WindowEvent};
 use winit::event_loop::ActiveEventLoop;
-use winit::keyboard::PhysicalKey;
+use winit::keyboard::{ModifiersState, PhysicalKey};
 use winit::window::WindowId;
 
 use super::keymap::direct_input_code;
+use super::sizing::Sizing;
 use crate::input::codes::{M_LBUTTON, M_MBUTTON, M_RBUTTON};
 use crate::input::{Composition, Snapshot};
 
@@ -22,16 +23,21 @@ pub struct Events {
     /// In the display's own pixels; `None` until the pointer next moves.
     pub pointer: Option<[f64; 2]>,
     pub occluded: bool,
-    /// Kept from events, since asking is a round trip, and a panic if the window has been destroyed.
-    pub size: [u32; 2],
+    pub is_minimised: bool,
+    pub is_destroyed: bool,
+    pub sizing: Sizing,
+    modifiers: ModifiersState,
     wheel_fraction: f64,
     wheel_button_lifting: bool,
 }
 
 impl Events {
     fn key(&mut self, event: KeyEvent, synthetic: bool) {
-        let (input, pressed) = (&mut self.input, event.state.is_pressed());
-        if let Some(text) = event.text.filter(|_| pressed && !synthetic) {
+        let input = &mut self.input;
+        let pressed = event.state.is_pressed();
+        // Ctrl+V types no "v". But Windows reports AltGr, which does type, as Ctrl with Alt.
+        let is_shortcut = self.modifiers.super_key() || (self.modifiers.control_key() && !self.modifiers.alt_key());
+        if let Some(text) = event.text.filter(|_| pressed && !synthetic && !is_shortcut) {
             input.text.extend(text.chars().filter(|character| !character.is_control()));
         }
         let PhysicalKey::Code(key) = event.physical_key else { return };
@@ -86,8 +92,19 @@ impl ApplicationHandler for Events {
         match event {
             _ if self.window != Some(window) => {}
             WindowEvent::CloseRequested => self.input.close_requested = true,
-            WindowEvent::Destroyed => (self.input.close_requested, self.size) = (true, [0, 0]),
-            WindowEvent::Resized(size) => self.size = size.into(),
+            WindowEvent::Destroyed => {
+                self.input.close_requested = true;
+                self.is_destroyed = true;
+            }
+            // A minimised window has no size, and the game goes on with the one that it had.
+            WindowEvent::Resized(size) => {
+                self.is_minimised = size.width == 0 || size.height == 0;
+                if !self.is_minimised {
+                    self.sizing.note_size(size);
+                }
+            }
+            WindowEvent::ScaleFactorChanged { scale_factor, .. } => self.sizing.density = scale_factor,
+            WindowEvent::ModifiersChanged(modifiers) => self.modifiers = modifiers.state(),
             WindowEvent::Occluded(occluded) => self.occluded = occluded,
             WindowEvent::Focused(true) => self.input.active = true,
             WindowEvent::Focused(false) => {

@@ -1,10 +1,12 @@
 //! The desktop of Linux, Windows and macOS, through winit. Ruby's loop drives it, so events are pumped, not waited for.
 
 mod appearance;
+mod clipboard;
 mod dialog;
 mod events;
 mod keymap;
 mod pad_reader;
+mod sizing;
 
 use std::num::NonZeroU32;
 use std::path::PathBuf;
@@ -16,14 +18,16 @@ use winit::dpi::{LogicalPosition, LogicalSize, PhysicalPosition};
 use winit::event_loop::EventLoop;
 use winit::monitor::MonitorHandle;
 use winit::platform::pump_events::{EventLoopExtPumpEvents, PumpStatus};
-use winit::window::{Window, WindowButtons};
+use winit::window::Window;
 
 use super::{Desktop, Dialog, DialogKind, Mode, NOMINAL_MODE, WindowHandle, WindowSettings};
 use crate::input::{PADS, Pad, Snapshot};
 use crate::{Error, Result, Viewport};
-use appearance::{apply, title};
+use appearance::{apply, buttons, title};
+use clipboard::Clipboard;
 use events::Events;
 use pad_reader::PadReader;
+use sizing::Sizing;
 
 /// winit can make an event loop only once, so this lasts from the first window on.
 struct Display {
@@ -42,6 +46,9 @@ pub struct NativeDesktop {
     buffer: Option<softbuffer::Surface<Arc<Window>, Arc<Window>>>,
     window: Option<Arc<Window>>,
     events: Events,
+    /// The logical size to go back to from full screen.
+    windowed_size: [f64; 2],
+    clipboard: Clipboard,
     libraries: PathBuf,
     /// Loaded on first use.
     pad_reader: Option<PadReader>,
@@ -49,10 +56,15 @@ pub struct NativeDesktop {
 
 impl Desktop for NativeDesktop {
     fn configure(&mut self, settings: &WindowSettings) {
-        if let Some(size) = self.own_window().and_then(|window| apply(window, &self.settings, settings)) {
-            self.events.size = size;
+        let was_full_screen = self.settings.full_screen;
+        if settings.full_screen && !was_full_screen {
+            self.windowed_size = self.resized_to().map_or(self.settings.size, |size| size.map(f64::from));
         }
+        self.own_window().inspect(|window| apply(window, &self.settings, settings));
         self.settings.clone_from(settings);
+        if was_full_screen && !settings.full_screen {
+            self.request_size(self.windowed_size);
+        }
     }
 
     fn open(&mut self) -> Result<()> {
@@ -60,7 +72,8 @@ impl Desktop for NativeDesktop {
         let mouse = self.events.input.mouse;
         self.events = Events::default();
         self.events.window = Some(window.id());
-        self.events.size = window.inner_size().into();
+        self.events.sizing = Sizing::of(&window);
+        self.windowed_size = self.settings.size;
         self.events.input.mouse = mouse;
         self.window = Some(Arc::new(window));
         self.is_open = true;
@@ -112,6 +125,17 @@ impl Desktop for NativeDesktop {
         Ok((current, modes))
     }
 
+    fn request_size(&mut self, size: [f64; 2]) {
+        self.windowed_size = size;
+        if let Some(window) = self.own_window().filter(|_| !self.settings.full_screen).cloned() {
+            self.events.sizing.request(&window, size);
+        }
+    }
+
+    fn resized_to(&self) -> Option<[u32; 2]> {
+        self.own_window().and_then(|_| self.events.sizing.other_than(self.settings.size))
+    }
+
     fn visible_window(&self) -> Option<(WindowHandle, Viewport)> {
         self.own_window().filter(|_| !self.events.occluded).cloned().zip(self.viewport())
     }
@@ -144,8 +168,7 @@ impl Desktop for NativeDesktop {
         if self.window.is_some() { self.pump_display() } else { Ok(()) }
     }
 
-    fn sample(&mut self) -> Result<Snapshot> {
-        self.pump()?;
+    fn sample(&mut self) -> Snapshot {
         if let Some((pointer, viewport)) = self.events.pointer.zip(self.viewport()) {
             self.events.input.mouse = viewport.to_logical(pointer);
         }
@@ -153,7 +176,8 @@ impl Desktop for NativeDesktop {
         self.events.input.begin_frame();
         // Pads are heard by every program at once, so an inactive window must ignore them itself.
         snapshot.pads = self.pads().map(|pad| if snapshot.active { pad } else { pad.at_rest() });
-        Ok(snapshot)
+        snapshot.window = self.resized_to();
+        snapshot
     }
 
     fn pads(&mut self) -> [Pad; PADS] {
@@ -172,6 +196,18 @@ impl Desktop for NativeDesktop {
     fn show_dialog(&mut self, title: &str, kind: DialogKind) -> Dialog {
         dialog::show(title, kind)
     }
+
+    fn clipboard(&mut self) -> Result<String> {
+        self.clipboard.text()
+    }
+
+    fn set_clipboard(&mut self, text: &str) -> Result<()> {
+        self.clipboard.set_text(text)
+    }
+
+    fn release_clipboard(&mut self) {
+        self.clipboard.release();
+    }
 }
 
 impl NativeDesktop {
@@ -181,8 +217,9 @@ impl NativeDesktop {
     }
 
     fn viewport(&self) -> Option<Viewport> {
-        let size = self.own_window().map(|_| self.events.size)?;
-        (!size.contains(&0)).then(|| Viewport::new(size, self.settings.size))
+        let size = self.own_window().map(|_| self.events.sizing.physical())?;
+        let has_area = !size.contains(&0) && !self.events.is_minimised && !self.events.is_destroyed;
+        has_area.then(|| Viewport::new(size, &self.settings.framing))
     }
 
     fn own_window(&self) -> Option<&Arc<Window>> {
@@ -194,8 +231,8 @@ impl NativeDesktop {
         let mut attributes = Window::default_attributes()
             .with_title(title(&settings))
             .with_inner_size(LogicalSize::<f64>::from(settings.size))
-            .with_resizable(false)
-            .with_enabled_buttons(WindowButtons::CLOSE | WindowButtons::MINIMIZE)
+            .with_resizable(settings.resizable)
+            .with_enabled_buttons(buttons(&settings))
             .with_visible(visible);
         attributes.position = settings.position.map(|position| LogicalPosition::<i32>::from(position).into());
         self.pump_display()?;
@@ -203,7 +240,7 @@ impl NativeDesktop {
         #[expect(deprecated)]
         let window = self.display()?.event_loop.create_window(attributes).map_err(Error::window)?;
         if visible {
-            apply(&window, &WindowSettings { size: settings.size, ..WindowSettings::default() }, &settings);
+            apply(&window, &WindowSettings { resizable: settings.resizable, ..WindowSettings::default() }, &settings);
         }
         Ok(window)
     }
