@@ -31,6 +31,18 @@ RSpec.describe "Input.clipboard", :in_empty_folder, :once do
     expect(output_of(forking, env: LiveGame.environment)).to eq %(DXRuby::DXRubyError\n"a")
   end
 
+  it "still holds what the game copied after a restart under --watch" do
+    File.write("game.rb", "#{LiveGame::PROGRAM}Input.clipboard = 'mine'; puts :old; Window.loop {}")
+    LiveGame.command("game.rb", "--watch") do |live|
+      live.line
+      time = live.ask("Window.running_time")
+      File.write("game.rb", File.read("game.rb").sub(":old", ":new"))
+      expect(live.line).to eq "new\n"
+      live.await("Window.running_time > #{time + 1500}")
+      expect([live.ask("Input.clipboard"), paste]).to eq %w[mine mine]
+    end
+  end
+
   it "is replayed as it was read, and the replay leaves the player's alone" do
     File.write("game.rb", <<~RUBY)
       require "dxruby"

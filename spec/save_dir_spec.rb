@@ -90,24 +90,27 @@ RSpec.describe "DXRubyRS.save_dir", :in_empty_folder, :once do
     expect([contents.values, Dir.children("tmp")]).to eq [["the player's"], []]
   end
 
-  it "is as it was while --watch catches up, and then the player's own again" do
-    folder = File.join(ENV.fetch("XDG_DATA_HOME"), "watched")
-    write "#{folder}/runs" => "+", "game.rb" => LiveGame::PROGRAM + <<~'RUBY'
-      path = "#{DXRubyRS.save_dir("watched")}/runs"
-      puts "version 1 finds #{File.read(path)}"
-      File.write(path, "+", mode: "a")
-      Window.loop {}
-    RUBY
-    LiveGame.command("game.rb", "--watch", "--headless") do |live|
-      1.upto(3) do |version|
-        expect(live.line).to eq "version #{version} finds +\n"
-        live.await("File.realpath(path) == #{File.realpath("#{folder}/runs").inspect}")
-        live.ask("File.write(path, #{version}, mode: 'a')")
-        File.write("game.rb", File.read("game.rb").sub(/version \d/, &:succ)) if version < 3
+  { "Window.loop" => "Window.loop { break if $done }",
+    "a loop that reads no input" => "Window.create; Window.sync.then { Window.update } until $done" }
+    .each do |loop_name, frames|
+    it "is as it was while --watch catches up with #{loop_name}, and then the player's own again" do
+      folder = File.join(ENV.fetch("XDG_DATA_HOME"), "watched")
+      write "#{folder}/runs" => "+", "game.rb" => LiveGame::PROGRAM + <<~'RUBY' + frames
+        path = "#{DXRubyRS.save_dir("watched")}/runs"
+        puts "version 1 finds #{File.read(path)}"
+        File.write(path, "+", mode: "a")
+      RUBY
+      LiveGame.command("game.rb", "--watch", "--headless") do |live|
+        1.upto(3) do |version|
+          expect(live.line).to eq "version #{version} finds +\n"
+          live.await("File.realpath(path) == #{File.realpath("#{folder}/runs").inspect}")
+          live.ask("File.write(path, #{version}, mode: 'a')")
+          File.write("game.rb", File.read("game.rb").sub(/version \d/, &:succ)) if version < 3
+        end
+        live.ask("$done = true")
+        live.await_end
       end
-      live.ask("Window.close")
-      live.await_end
+      expect(File.read("#{folder}/runs")).to eq "++123"
     end
-    expect(File.read("#{folder}/runs")).to eq "++123"
   end
 end

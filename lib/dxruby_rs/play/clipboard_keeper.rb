@@ -25,6 +25,7 @@ module DXRubyRS
         @readings += 1
         @is_current = false
         follow_replay
+        give_back_copy if @copied_in_replay && !replaying?
       end
 
       def text
@@ -37,7 +38,7 @@ module DXRubyRS
       end
 
       def text=(text)
-        Clipboard.copy_to_system(text) unless replaying?
+        replaying? ? @copied_in_replay = text : Clipboard.copy_to_system(text)
         @text = @known = text
         @is_current = @recorders.any?
       end
@@ -47,6 +48,12 @@ module DXRubyRS
       private
 
       def replaying? = @replay && !@replay.handed_over?
+
+      # What the game had copied may have gone with the process that a restart replaced.
+      def give_back_copy
+        Clipboard.copy_to_system(@copied_in_replay) if System.clipboard.empty?
+        @copied_in_replay = nil
+      end
 
       def follow_replay
         @text = @replay.recording.clipboard.fetch(@readings, @text) if replaying?

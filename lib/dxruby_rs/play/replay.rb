@@ -56,6 +56,7 @@ module DXRubyRS
         unrecorded = next_unrecorded_frame
         readings = frame&.readings || unrecorded
         @running_time = readings.first
+        hand_over if @live_clock && ended_without_input?
         readings
       end
 
@@ -74,6 +75,9 @@ module DXRubyRS
       private
 
       def looks_of_frame = (@recording.frames[@shown]&.looks || {}).transform_values { _1.map(&:dup) }
+
+      # A game with a loop of its own may read no input, and so never ask for more than there is.
+      def ended_without_input? = @recording.inputs.empty? && @shown >= @recording.frames.size - 1
 
       def hand_over
         return if handed_over?

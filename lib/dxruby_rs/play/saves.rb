@@ -22,16 +22,18 @@ module DXRubyRS
 
       def path(folder) = SaveDir.make(@paths[folder] ||= first_path(folder))
 
-      def after_input
+      def after_input = resume_when_due
+      def after_show = resume_when_due
+      def finish = SaveDir.stand_in = @earlier
+
+      private
+
+      def resume_when_due
         return unless @resuming && @replay&.handed_over?
 
         @replay = nil
         @scratch.lead_to_real_folders
       end
-
-      def finish = SaveDir.stand_in = @earlier
-
-      private
 
       def first_path(folder)
         entries = first_entries(folder)

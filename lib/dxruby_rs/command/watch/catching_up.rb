@@ -14,17 +14,23 @@ module DXRubyRS
 
         # It comes after the replay's own, and before the input is read.
         def script_input
-          return if @done
-
-          Frame.muted = false if @replay.paced? || @replay.handed_over?
-          hand_back_window if @replay.handed_over?
+          follow_replay
           nil
         end
 
+        def after_show = follow_replay
+
         private
 
+        def follow_replay
+          return if @has_ended
+
+          @has_ended = @replay.handed_over?
+          Frame.muted = false if @has_ended || @replay.paced?
+          hand_back_window if @has_ended
+        end
+
         def hand_back_window
-          @done = true
           size = Frame.input["window"]
           Frame.resize_as_user(*size) if size && DXRuby::Window.resizable? && DXRuby::Window.windowed?
         end
