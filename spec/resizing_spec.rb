@@ -86,8 +86,8 @@ RSpec.describe "A window of another size", :in_empty_folder do
   it "tells the window manager whether it may be resized", :once do
     LiveGame.play(game("")) do |live|
       expect(live.window.then { hints(live) }).not_to include "maximum size"
-      expect(live.ask("Window.resizable = false; Window.resizable?")).to be false
-      expect(live.screen.then { hints(live) }).to include "maximum size: 100 by 60"
+      expect(live.ask("Window.scale = 2; Window.resizable = false; Window.resizable?")).to be false
+      expect(live.screen.then { hints(live) }).to include "maximum size: 200 by 120"
       live.ask("Window.resizable = true")
       expect(live.screen.then { hints(live) }).not_to include "maximum size"
     end

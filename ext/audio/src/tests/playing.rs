@@ -25,6 +25,28 @@ fn half_a_second() -> Clip {
 }
 
 #[test]
+fn a_muted_mix_is_silent_and_unmuting_drops_what_the_game_has_outrun() {
+    let path = std::env::temp_dir().join(format!("dxruby_rs-muted-{}.wav", std::process::id()));
+    let is_heard_after = |game_seconds| {
+        let mut mixer = Mixer::new(Destination::File(path.clone())).unwrap();
+        mixer.keep_time(Some(0.0));
+        mixer.set_muted(true);
+        mixer.play(&half_a_second(), &Arc::new(Controls::new(0.0)), ONCE).unwrap();
+        mixer.end_frame(0.01).unwrap();
+        mixer.keep_time(Some(game_seconds));
+        mixer.set_muted(false);
+        mixer.end_frame(0.01).unwrap();
+        let mix: Vec<i16> = hound::WavReader::open(&path).unwrap().samples().map(|sample| sample.unwrap()).collect();
+        let (muted, unmuted) = mix.split_at(mix.len() / 2);
+        assert!(muted.iter().all(|&sample| sample == 0));
+        unmuted.iter().any(|&sample| sample != 0)
+    };
+    assert!(is_heard_after(0.4));
+    assert!(!is_heard_after(0.6));
+    std::fs::remove_file(&path).unwrap();
+}
+
+#[test]
 fn reading_ahead_gives_the_same_frames_and_the_player_decodes_none() {
     let playing = Playing { repeats: Some(2), ..ONCE };
     let readers = Arc::new(Mutex::new(Vec::new()));

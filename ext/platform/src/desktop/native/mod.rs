@@ -57,12 +57,14 @@ pub struct NativeDesktop {
 impl Desktop for NativeDesktop {
     fn configure(&mut self, settings: &WindowSettings) {
         let was_full_screen = self.settings.full_screen;
-        if settings.full_screen && !was_full_screen {
+        // Fixing the size pins the window where it is, even with another size on its way.
+        let is_being_fixed = self.settings.resizable && !settings.resizable;
+        if !was_full_screen {
             self.windowed_size = self.resized_to().map_or(self.settings.size, |size| size.map(f64::from));
         }
         self.own_window().inspect(|window| apply(window, &self.settings, settings));
         self.settings.clone_from(settings);
-        if was_full_screen && !settings.full_screen {
+        if is_being_fixed || (was_full_screen && !settings.full_screen) {
             self.request_size(self.windowed_size);
         }
     }

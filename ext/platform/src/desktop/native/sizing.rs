@@ -33,7 +33,7 @@ impl Sizing {
     }
 
     pub fn request(&mut self, window: &Window, size: [f64; 2]) {
-        self.requested = (!self.has(size)).then(|| (size, Instant::now()));
+        self.requested = Some((size, Instant::now()));
         // Some systems answer at once, and then send no event.
         if let Some(granted) = window.request_inner_size(LogicalSize::<f64>::from(size)) {
             self.note_size(granted);
