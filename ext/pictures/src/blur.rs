@@ -11,7 +11,7 @@ use filtra::types::{ColorInterpolation, Filter, GaussianBlur, Input, Node, Primi
 use graphics::image::{Bitmap, View};
 use graphics::{Error, Result, Size};
 
-use crate::buffers::{buffer, unwritten_picture};
+use crate::buffers::buffer;
 use crate::limits::picture_size;
 use crate::resize::stretch_softly;
 
@@ -50,7 +50,7 @@ fn blur_premultiplied(image: View, [across, down]: [f64; 2]) -> Result<Bitmap> {
     let margin = (4.0 * across.max(down)).ceil() as usize + 1;
     let width = usize::from(image.size.width) + 2 * margin;
     let height = usize::from(image.size.height) + 2 * margin;
-    let mut blurred = unwritten_picture(image.size)?;
+    let mut blurred = Bitmap::to_be_written(image.size)?;
     let mut pixels = buffer::<u32>(width * height)?;
     for (y, row) in pixels.chunks_mut(width).enumerate() {
         let source = image.row(y.saturating_sub(margin).min(usize::from(image.size.height) - 1));

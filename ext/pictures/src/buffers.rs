@@ -1,37 +1,41 @@
-//! Large buffers that are about to be written from end to end. Lack of memory is an error, and never ends the process.
+//! Large buffers.
 
 use bytemuck::Zeroable;
-use graphics::image::Bitmap;
-use graphics::{Error, Result, Size};
+use graphics::{Error, Result};
 
-/// Zeros.
+/// Zeros, or an error where `vec!` would end the process.
 pub fn buffer<T: Zeroable>(length: usize) -> Result<Vec<T>> {
-    let mut buffer = bytemuck::try_zeroed_vec(length).map_err(|()| Error::NoRoom("a copy of the picture"))?;
-    prefer_huge_pages(&mut buffer);
-    Ok(buffer)
+    bytemuck::try_zeroed_vec(length).map_err(|()| Error::NoRoom("a copy of the picture"))
 }
 
-/// The caller must write every pixel.
-pub fn unwritten_picture(size: Size) -> Result<Bitmap> {
-    let mut bitmap = Bitmap::to_be_written(size)?;
-    prefer_huge_pages(bitmap.pixels_mut());
-    Ok(bitmap)
-}
-
-/// Touching fresh memory 4 KiB at a time takes a third of the time of loading a photograph.
+/// Has `write` fill `buffer` while another thread asks the system for its pages. Touching them one by one would take
+/// a third of the time of loading a photograph, and Ruby turns huge pages off.
 #[cfg(target_os = "linux")]
-fn prefer_huge_pages<T>(buffer: &mut [T]) {
-    const HUGE_PAGE: usize = 2 << 20;
-    let bytes = size_of_val(buffer);
-    let start = buffer.as_mut_ptr().cast::<u8>();
-    let skipped = start.align_offset(HUGE_PAGE);
-    if bytes >= 4 * HUGE_PAGE {
-        // SAFETY: the range lies inside the buffer, and this advice changes none of its contents.
-        unsafe {
-            libc::madvise(start.add(skipped).cast(), (bytes - skipped) / HUGE_PAGE * HUGE_PAGE, libc::MADV_HUGEPAGE)
-        };
+pub fn with_pages_fetched<R>(buffer: &mut [u8], write: impl FnOnce(&mut [u8]) -> R) -> R {
+    const PIECE_BYTES: usize = 1 << 20;
+    if buffer.len() < 8 * PIECE_BYTES {
+        return write(buffer);
     }
+    let start = buffer.as_mut_ptr().expose_provenance();
+    let pieces = start.div_ceil(PIECE_BYTES)..(start + buffer.len()) / PIECE_BYTES;
+    let done = graphics::Cancel::default();
+    let fetch = || {
+        for piece in pieces.take_while(|_| !done.is_requested()) {
+            let address = std::ptr::with_exposed_provenance_mut(piece * PIECE_BYTES);
+            // SAFETY: the piece lies inside the buffer, and this advice changes none of its contents.
+            unsafe { libc::madvise(address, PIECE_BYTES, libc::MADV_POPULATE_WRITE) };
+        }
+    };
+    std::thread::scope(|scope| {
+        // Without the thread, or on an older kernel, it is only slower.
+        drop(std::thread::Builder::new().spawn_scoped(scope, fetch));
+        let written = write(buffer);
+        done.request();
+        written
+    })
 }
 
 #[cfg(not(target_os = "linux"))]
-fn prefer_huge_pages<T>(_: &mut [T]) {}
+pub fn with_pages_fetched<R>(buffer: &mut [u8], write: impl FnOnce(&mut [u8]) -> R) -> R {
+    write(buffer)
+}

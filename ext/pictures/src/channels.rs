@@ -8,7 +8,7 @@ use bytemuck::{cast_slice, cast_slice_mut};
 use graphics::image::{Bitmap, View};
 use graphics::{Color, Error, Result, Size};
 
-use crate::buffers::{buffer, unwritten_picture};
+use crate::buffers::buffer;
 
 /// Turns a pixel into one whose bytes are red, green, blue and alpha, and back.
 #[inline]
@@ -101,7 +101,7 @@ pub fn to_rgba(image: View) -> Result<Vec<u8>> {
 /// `rgba` has four bytes for each pixel.
 pub fn from_rgba(size: Size, rgba: &[u8]) -> Result<Bitmap> {
     assert_eq!(rgba.len(), size.area() * 4);
-    let mut bitmap = unwritten_picture(size)?;
+    let mut bitmap = Bitmap::to_be_written(size)?;
     unpack(rgba, 4, bitmap.pixels_mut());
     Ok(bitmap)
 }

@@ -10,7 +10,7 @@ use fast_image_resize::{CropBox, FilterType, PixelTrait, ResizeAlg, ResizeOption
 use graphics::image::{Bitmap, View};
 use graphics::{Error, Result, Size};
 
-use crate::buffers::{buffer, unwritten_picture};
+use crate::buffers::buffer;
 use crate::channels::gapless_bytes;
 use crate::limits::picture_size;
 use crate::parallel::in_parallel;
@@ -68,7 +68,7 @@ fn resample(image: View, plan: Plan) -> Result<Bitmap> {
     if size == image.size {
         return image.to_bitmap();
     }
-    let mut resized = unwritten_picture(size)?;
+    let mut resized = Bitmap::to_be_written(size)?;
     if image.is_opaque() {
         let target = cast_slice_mut(resized.pixels_mut());
         convolve::<U8x4>(&gapless_bytes(image)?, target, plan)?;

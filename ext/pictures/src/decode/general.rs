@@ -9,7 +9,7 @@ use image::{ColorType, ImageDecoder, ImageError, ImageFormat, ImageReader, Limit
 
 use super::orientation::upright;
 use super::{Kind, cut_short, damaged, unless_it_panics};
-use crate::buffers::{buffer, unwritten_picture};
+use crate::buffers::buffer;
 use crate::channels::{narrow, unpack, written_as_rgba};
 use crate::limits::{MAX_BUFFER_BYTES, picture_size};
 use crate::stream::Reader;
@@ -74,7 +74,7 @@ pub fn prepare(kind: Kind, decoder: &mut impl ImageDecoder) -> Result<Size> {
 fn from_samples(size: Size, layout: ColorType, samples: &[u8]) -> Result<Bitmap> {
     let channels = usize::from(layout.channel_count());
     let bytes_per_pixel = usize::from(layout.bytes_per_pixel());
-    let mut bitmap = unwritten_picture(size)?;
+    let mut bitmap = Bitmap::to_be_written(size)?;
     let width = usize::from(size.width);
     let rows = bitmap.pixels_mut().chunks_mut(width);
     for (pixels, stored) in rows.zip(samples.chunks(width * bytes_per_pixel)) {

@@ -13,7 +13,7 @@ use zune_jpeg::zune_core::options::DecoderOptions;
 
 use super::orientation::upright;
 use super::{Kind, cut_short, damaged};
-use crate::buffers::unwritten_picture;
+use crate::buffers::with_pages_fetched;
 use crate::channels::written_as_rgba;
 use crate::limits::picture_size;
 
@@ -60,7 +60,7 @@ fn decode_with(file: &[u8], options: DecoderOptions, cancel: &Arc<Cancel>) -> Re
     }
     // The library gives our own order of channels only for ordinary colour pictures.
     let bitmap = if decoder.input_colorspace() == Some(ColorSpace::YCbCr) {
-        let mut bitmap = unwritten_picture(size)?;
+        let mut bitmap = Bitmap::to_be_written(size)?;
         read_pixels(&mut decoder, cast_slice_mut(bitmap.pixels_mut()), cancel)?;
         bitmap
     } else {
@@ -81,7 +81,7 @@ fn read_pixels(decoder: &mut Decoder, pixels: &mut [u8], cancel: &Arc<Cancel>) -
     decoder.set_cancel(move || cancel.is_requested());
     // Otherwise the missing part of a file that was cut short comes out grey, with no error.
     decoder.set_incremental_mode(true);
-    decoder.decode_into(pixels).map_err(explain)
+    with_pages_fetched(pixels, |pixels| decoder.decode_into(pixels)).map_err(explain)
 }
 
 fn explain(error: DecodeErrors) -> Error {

@@ -4,7 +4,6 @@ use graphics::image::Bitmap;
 use graphics::{Cancel, Result, Size};
 
 use super::{Kind, cut_short};
-use crate::buffers::unwritten_picture;
 use crate::channels::pixel;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -32,7 +31,7 @@ impl Masks {
         if rows.bytes.len() < (height - 1) * rows.stride + usize::from(size.width) * self.bytes_per_pixel {
             return Err(cut_short(kind));
         }
-        let mut bitmap = unwritten_picture(size)?;
+        let mut bitmap = Bitmap::to_be_written(size)?;
         for (index, stored) in rows.bytes.chunks(rows.stride).take(height).enumerate() {
             cancel.check()?;
             let y = if rows.bottom_up { height - 1 - index } else { index };

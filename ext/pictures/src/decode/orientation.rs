@@ -4,8 +4,6 @@ use graphics::image::{Bitmap, View};
 use graphics::{Result, Size};
 use image::metadata::Orientation;
 
-use crate::buffers::unwritten_picture;
-
 pub fn upright(mut picture: Bitmap, exif: Option<&[u8]>) -> Result<Bitmap> {
     // Some programs keep JPEG's prefix in other formats.
     let exif = exif.map(|exif| exif.strip_prefix(b"Exif\0\0").unwrap_or(exif));
@@ -28,7 +26,7 @@ pub fn upright(mut picture: Bitmap, exif: Option<&[u8]>) -> Result<Bitmap> {
 fn transposed(picture: View) -> Result<Bitmap> {
     /// This many rows are read side by side, so that each write fills whole cache lines.
     const BAND: usize = 32;
-    let mut turned = unwritten_picture(Size::new(picture.size.height, picture.size.width))?;
+    let mut turned = Bitmap::to_be_written(Size::new(picture.size.height, picture.size.width))?;
     let rows: Vec<&[u32]> = picture.rows().collect();
     for (index, band) in rows.chunks(BAND).enumerate() {
         for (x, turned_row) in turned.pixels_mut().chunks_mut(rows.len()).enumerate() {

@@ -4,7 +4,6 @@ use graphics::Result;
 use graphics::image::Bitmap;
 
 use super::{Kind, cut_short, damaged};
-use crate::buffers::unwritten_picture;
 use crate::channels::pixel;
 use crate::limits::picture_size;
 
@@ -24,7 +23,7 @@ pub fn decode(file: &[u8]) -> Result<Bitmap> {
     let samples = rest.as_chunks::<4>().0.get(..size.area() * channels).ok_or_else(|| cut_short(Kind::Pfm))?;
     let read = if scale < 0.0 { f32::from_le_bytes } else { f32::from_be_bytes };
 
-    let mut bitmap = unwritten_picture(size)?;
+    let mut bitmap = Bitmap::to_be_written(size)?;
     let bottom_up = bitmap.pixels_mut().chunks_mut(size.width.into()).rev().flatten();
     for (target, samples) in bottom_up.zip(samples.chunks(channels)) {
         let [red, green, blue] = [0, 1, 2].map(|index| (read(samples[index % channels]) * 255.0).round() as u8);

@@ -9,7 +9,6 @@ use png::{BitDepth, Decoder, DecodingError, InterlaceInfo, Transformations};
 
 use super::orientation::upright;
 use super::{Kind, cut_short, damaged, word};
-use crate::buffers::unwritten_picture;
 use crate::channels::{narrow, unpack};
 use crate::limits::picture_size;
 use crate::stream::Reader;
@@ -29,7 +28,7 @@ pub fn decode(file: &[u8], cancel: &Cancel) -> Result<Bitmap> {
     let (color, depth) = reader.output_color_type();
     let channels = color.samples();
 
-    let mut bitmap = unwritten_picture(size)?;
+    let mut bitmap = Bitmap::to_be_written(size)?;
     let mut next_y = 0;
     let mut narrowed = Vec::new();
     let mut missing_pixels = size.area();

@@ -20,7 +20,7 @@ struct Method {
     compression: DeflateCompression,
 }
 
-const FOR_DRAWINGS: Method = Method { filter: Filter::NoFilter, compression: DeflateCompression::Level(6) };
+const FOR_DRAWINGS: Method = Method { filter: Filter::NoFilter, compression: DeflateCompression::Level(5) };
 const FOR_PHOTOGRAPHS: Method = Method { filter: Filter::Adaptive, compression: DeflateCompression::FdeflateUltraFast };
 const FOR_PALETTES: Method = Method { filter: Filter::NoFilter, compression: DeflateCompression::Level(2) };
 
