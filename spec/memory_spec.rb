@@ -54,7 +54,7 @@ RSpec.describe DXRubyRS::Memory do
   end
 
   it "collects garbage at the limit, and raises only when that does not help" do
-    expect(output_of(<<~RUBY)).to match(/\Amemory is over its limit of 30000000 bytes:\n.*\nimages +3\d{7}.*fine\z/m)
+    expect(output_of(<<~RUBY)).to match(/\Amemory is over its limit of 30000000 bytes:\n.*\nimages +28\d{6}.*fine\z/m)
       DXRubyRS::Memory.limit = 30_000_000
       100.times { Image.new(1000, 1000) }
       kept = []

@@ -41,6 +41,7 @@ module DXRubyRS
         attachments.each(&:before_show)
         show
         attachments.each(&:after_show)
+        Advice.after_frame
         nil
       end
 

@@ -1,6 +1,6 @@
 use std::ops::ControlFlow;
 
-use memory::{Arena, ArenaVec};
+use memory::{Arena, ArenaVec, NoRoom};
 
 use crate::broad_phase::overlapping_pairs;
 use crate::{Bounds, Volume};
@@ -12,35 +12,46 @@ pub struct Group<'a> {
     starts: ArenaVec<'a, u32>,
     volumes: ArenaVec<'a, Volume>,
     unfinished: Bounds,
+    lacks_room: bool,
 }
 
 impl<'a> Group<'a> {
-    pub fn new(arena: &'a Arena, expected_bodies: usize) -> Self {
-        let mut starts = ArenaVec::with_capacity_in(expected_bodies + 1, arena);
-        starts.push(0);
-        Self {
-            bounds: ArenaVec::with_capacity_in(expected_bodies, arena),
-            starts,
-            volumes: ArenaVec::with_capacity_in(expected_bodies, arena),
+    /// About what each body takes, with its part of the search.
+    pub const BYTES_PER_BODY: usize = size_of::<Volume>() + size_of::<Bounds>() + Self::SEARCH_BYTES_PER_BODY;
+    /// The most that `touching_pairs` takes from the arena for each body. It cannot fail, so see that there is room.
+    pub const SEARCH_BYTES_PER_BODY: usize = 64;
+
+    pub fn new(arena: &'a Arena, expected_bodies: usize) -> Result<Self, NoRoom> {
+        let mut group = Self {
+            bounds: ArenaVec::new_in(arena),
+            starts: ArenaVec::new_in(arena),
+            volumes: ArenaVec::new_in(arena),
             unfinished: Bounds::NOTHING,
-        }
+            lacks_room: false,
+        };
+        group.bounds.try_reserve_exact(expected_bodies).map_err(|_| NoRoom)?;
+        group.starts.try_reserve_exact(expected_bodies + 1).map_err(|_| NoRoom)?;
+        group.volumes.try_reserve_exact(expected_bodies).map_err(|_| NoRoom)?;
+        group.starts.push(0);
+        Ok(group)
     }
 
+    /// If memory has run out, `finish_body` says so.
     #[inline(always)]
     pub fn add_volume(&mut self, volume: Volume) {
         self.unfinished = self.unfinished.union(volume.bounds);
-        self.volumes.push(volume);
+        self.lacks_room |= !try_push(&mut self.volumes, volume);
     }
 
     /// Makes one body of the volumes added since the last. False, and no body, if there were none.
     #[inline(always)]
-    pub fn finish_body(&mut self) -> bool {
+    pub fn finish_body(&mut self) -> Result<bool, NoRoom> {
         let has_volumes = self.starts.last() != Some(&(self.volumes.len() as u32));
         if has_volumes {
-            self.starts.push(self.volumes.len() as u32);
-            self.bounds.push(std::mem::replace(&mut self.unfinished, Bounds::NOTHING));
+            self.lacks_room |= !try_push(&mut self.starts, self.volumes.len() as u32);
+            self.lacks_room |= !try_push(&mut self.bounds, std::mem::replace(&mut self.unfinished, Bounds::NOTHING));
         }
-        has_volumes
+        if self.lacks_room { Err(NoRoom) } else { Ok(has_volumes) }
     }
 
     #[inline(always)]
@@ -74,6 +85,16 @@ impl<'a> Group<'a> {
     }
 }
 
+/// False if there is no room.
+#[inline(always)]
+fn try_push<T>(list: &mut ArenaVec<T>, item: T) -> bool {
+    let has_room = list.len() < list.capacity() || list.try_reserve(1).is_ok();
+    if has_room {
+        list.push(item);
+    }
+    has_room
+}
+
 #[cfg(test)]
 mod tests {
     use fastrand::Rng;
@@ -85,7 +106,7 @@ mod tests {
     /// Scattered, clustered with an outlier, in one line, or small with one huge.
     fn random_group<'a>(arena: &'a Arena, random: &mut Rng, layout: u32) -> Group<'a> {
         let count = [0, 1, 7, 17, 130, 257, 600][random.usize(..7)];
-        let mut group = Group::new(arena, 0);
+        let mut group = Group::new(arena, 0).unwrap();
         for body in 0..count {
             let (x, y) = (random.f32() * 900.0 - 200.0, random.f32() * 900.0 - 200.0);
             let base = match (layout, body) {
@@ -105,7 +126,7 @@ mod tests {
                         [random.usize(..4)];
                 group.add_volume(Volume::new(shape, placement));
             }
-            group.finish_body();
+            group.finish_body().unwrap();
         }
         group
     }

@@ -1,51 +1,16 @@
 //! Telling Ruby's GC of native memory, and the native half of `DXRubyRS::Memory`.
 
-use std::alloc::{GlobalAlloc, Layout, System};
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 
 use magnus::value::ReprValue;
 use magnus::{Module, Object, Ruby};
 use memory::{Category, Place};
 
-use crate::engine;
 use crate::font::fonts;
 use crate::ruby::{Error, Result, calls, functions, make, protect, ruby};
+use crate::{engine, heap};
 
-static LIMIT: AtomicUsize = AtomicUsize::new(usize::MAX);
 static TRACKING: AtomicBool = AtomicBool::new(false);
-static HEAP_ALLOCATIONS: AtomicUsize = AtomicUsize::new(0);
-
-/// The system's allocator, counted, so that a program can see that its steady frames allocate nothing.
-struct Counting;
-
-#[global_allocator]
-static ALLOCATOR: Counting = Counting;
-
-// SAFETY: every call is passed on unchanged.
-unsafe impl GlobalAlloc for Counting {
-    unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
-        HEAP_ALLOCATIONS.fetch_add(1, Relaxed);
-        // SAFETY: the caller's promise.
-        unsafe { System.alloc(layout) }
-    }
-
-    unsafe fn alloc_zeroed(&self, layout: Layout) -> *mut u8 {
-        HEAP_ALLOCATIONS.fetch_add(1, Relaxed);
-        // SAFETY: the caller's promise.
-        unsafe { System.alloc_zeroed(layout) }
-    }
-
-    unsafe fn realloc(&self, block: *mut u8, layout: Layout, size: usize) -> *mut u8 {
-        HEAP_ALLOCATIONS.fetch_add(1, Relaxed);
-        // SAFETY: the caller's promise.
-        unsafe { System.realloc(block, layout, size) }
-    }
-
-    unsafe fn dealloc(&self, block: *mut u8, layout: Layout) {
-        // SAFETY: the caller's promise.
-        unsafe { System.dealloc(block, layout) }
-    }
-}
 
 /// Passes on a new resource, which holds `bytes` besides any picture. It may run Ruby code, so no borrow may be held.
 pub fn count_new<T: ReprValue>(resource: T, bytes: usize) -> Result<T> {
@@ -56,11 +21,13 @@ pub fn count_new<T: ReprValue>(resource: T, bytes: usize) -> Result<T> {
     report_and_keep_to_limit().map(|()| resource)
 }
 
-/// Tells the GC what pictures and waiting draws have gained. No borrow may be held.
+/// Tells the GC what pictures, waiting draws and arenas have gained. No borrow may be held.
 pub fn report_growth() -> Result<()> {
     static REPORTED: AtomicUsize = AtomicUsize::new(0);
     let bytes_of = |category| memory::usage(category, Place::Cpu).bytes + memory::usage(category, Place::Gpu).bytes;
-    let bytes = [Category::Images, Category::Targets, Category::Journal, Category::Geometry].map(bytes_of).iter().sum();
+    memory::take_list_growth();
+    let categories = [Category::Images, Category::Targets, Category::Journal, Category::Geometry, Category::Transient];
+    let bytes = categories.map(bytes_of).iter().sum();
     // Freed bytes are not reported: Ruby has already reset its count in the collection that freed them.
     let reported = REPORTED.swap(bytes, Relaxed);
     add_pressure(usize::saturating_sub(bytes, reported))
@@ -70,13 +37,13 @@ pub fn report_growth() -> Result<()> {
 pub fn report_and_keep_to_limit() -> Result<()> {
     engine::release_dropped();
     report_growth()?;
+    heap::keep_reserve()?;
     make_room(0)
 }
 
 /// Raises unless `bytes` more would keep to the limit. No borrow may be held.
 pub fn make_room(bytes: usize) -> Result<()> {
-    let limit = LIMIT.load(Relaxed);
-    if limit < usize::MAX && memory::total().saturating_add(bytes) > limit {
+    if memory::limit().is_some_and(|limit| memory::total().saturating_add(bytes) > limit) {
         calls::recover_memory(bytes)?;
     }
     Ok(())
@@ -110,7 +77,7 @@ fn trim() -> Result<()> {
 }
 
 fn watch_limit(bytes: f64) -> Result<()> {
-    LIMIT.store(bytes as usize, Relaxed);
+    memory::set_limit(bytes as usize);
     Ok(())
 }
 
@@ -121,10 +88,11 @@ fn reserve(bytes: f64, set_aside: fn(usize) -> Option<()>) -> Result<()> {
 }
 
 pub fn init(ruby: &Ruby) -> Result<()> {
+    heap::keep_reserve()?;
     functions!(ruby.define_module("DXRubyRS")?.define_module("Memory")?.singleton_class()?,
         "figures"() => figures,
         "trim"() => trim,
-        "heap_allocations"() => || Ok(HEAP_ALLOCATIONS.load(Relaxed)),
+        "heap_allocations"() => || Ok(heap::allocations()),
         "watch_limit"(bytes) => watch_limit,
         "start_noting"() => || Ok(TRACKING.swap(true, Relaxed)),
         "reserve_permanent"(bytes) => |bytes| reserve(bytes, memory::reserve_permanent),

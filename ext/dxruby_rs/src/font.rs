@@ -6,6 +6,7 @@ use graphics::text::{self, FontRequest, Fonts};
 use magnus::value::Opaque;
 use magnus::{Class, DataTypeFunctions, Module, Object, RArray, RModule, RString, Ruby, TypedData, Value, gc};
 
+use crate::advice;
 use crate::ruby::files::{self, Path};
 use crate::ruby::{
     Error, FromArg, Global, Held, Key, Options, Receiver, Result, Text, calls, functions, make, methods, raw, ruby,
@@ -67,6 +68,7 @@ fn with_name<R>(name: Value, read: impl FnOnce(&str) -> R) -> Result<R> {
 }
 
 fn initialize(this: Held<Font>, size: i32, name: Value, options: Options) -> Result<Value> {
+    advice::check_options(&options, &advice::FONT_NEW)?;
     let given_weight = options.value(Key::Weight);
     let weight = match raw::is_truthy(given_weight) {
         false => 400,
@@ -76,6 +78,7 @@ fn initialize(this: Held<Font>, size: i32, name: Value, options: Options) -> Res
     let italic = options.flag(Key::Italic);
     let auto_fitting = options.flag(Key::AutoFitting);
     let font = with_name(name, |name| fonts().font(&FontRequest { size, name, weight, italic, auto_fitting }))??;
+    advice::check_font(&font, name)?;
     this.0.set(Some(State {
         font,
         size,

@@ -1,10 +1,12 @@
 //! The Ruby binding: converts arguments, marks values and maps errors. It draws nothing itself.
 
 mod accounting;
+mod advice;
 mod constants;
 mod dev;
 mod engine;
 mod font;
+mod heap;
 mod hit_range;
 mod image;
 mod input;
@@ -42,6 +44,7 @@ fn init(ruby: &Ruby) -> Result<(), magnus::Error> {
     self_test::init(ruby)?;
     engine::init(ruby)?;
     accounting::init(ruby)?;
+    advice::init(ruby)?;
     image::init(ruby, dxruby)?;
     font::init(ruby, dxruby)?;
     render_target::init(ruby, dxruby)?;

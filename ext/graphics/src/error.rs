@@ -10,9 +10,9 @@ pub enum Error {
     OutsideImage([i64; 4], Size),
     #[error("{what} must be from {least} to {most}, not {got}")]
     Limit { what: &'static str, least: i64, most: i64, got: i64 },
-    #[error("not enough memory for {0} pixels")]
+    #[error("not enough memory for {0} pixels{note}", note = memory::LimitNote)]
     OutOfMemory(Size),
-    #[error("not enough memory for {0}")]
+    #[error("not enough memory for {0}{note}", note = memory::LimitNote)]
     NoRoom(&'static str),
     #[error("an Image or RenderTarget was disposed while a draw of it was waiting")]
     Disposed,

@@ -35,6 +35,11 @@ impl Size {
         usize::from(self.width) * usize::from(self.height)
     }
 
+    /// Of its pixels.
+    pub fn bytes(self) -> usize {
+        self.area() * size_of::<u32>()
+    }
+
     #[inline]
     pub fn as_vec2(self) -> glam::Vec2 {
         glam::vec2(self.width.into(), self.height.into())

@@ -1,10 +1,23 @@
 //! A `Vec` for data that grows with the user's input.
 
 use std::ops::{Deref, DerefMut};
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use crate::{Category, Charge, Place};
 
 const FIRST_CAPACITY: usize = 16;
+
+static HAS_GROWN: AtomicBool = AtomicBool::new(false);
+
+/// Whether any [`List`] has taken more memory since `take_list_growth`.
+#[inline(always)]
+pub fn lists_have_grown() -> bool {
+    HAS_GROWN.load(Relaxed)
+}
+
+pub fn take_list_growth() -> bool {
+    HAS_GROWN.swap(false, Relaxed)
+}
 
 /// The system refused to let a [`List`] grow.
 #[derive(Debug, PartialEq, Eq)]
@@ -39,10 +52,19 @@ impl<T> List<T> {
     #[inline(never)]
     fn grow(&mut self, more: usize) -> Result<(), NoRoom> {
         let needed = self.items.len().checked_add(more).and_then(usize::checked_next_power_of_two).ok_or(NoRoom)?;
+        if !crate::limit::allows(needed.saturating_mul(size_of::<T>())) {
+            return Err(NoRoom);
+        }
         self.items.try_reserve_exact(needed.max(FIRST_CAPACITY) - self.items.len()).map_err(|_| NoRoom)?;
         let bytes = self.bytes();
         self.charge.get_or_insert_with(|| Charge::new(Category::Geometry, Place::Cpu, 0)).resize(bytes);
+        HAS_GROWN.store(true, Relaxed);
         Ok(())
+    }
+
+    /// About the further bytes that `more` items would take.
+    pub fn growth_for(&self, more: usize) -> usize {
+        if self.has_room(more) { 0 } else { (self.len() + more).next_power_of_two() * size_of::<T>() - self.bytes() }
     }
 
     #[inline(always)]

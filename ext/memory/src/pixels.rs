@@ -60,6 +60,9 @@ unsafe impl Sync for Pixels {}
 impl Pixels {
     /// They hold whatever their last owner left. `None` if memory has run out.
     pub fn new(count: usize) -> Option<Self> {
+        if !crate::limit::allows(count.saturating_mul(size_of::<u32>())) {
+            return None;
+        }
         Self::from_region(count).or_else(|| {
             let memory = Box::leak(bytemuck::try_zeroed_slice_box(count).ok()?).into();
             Some(Self { memory, piece: None })

@@ -1,50 +1,90 @@
 //! Memory for data that lives no longer than one operation.
 
+use std::cell::RefCell;
+use std::ops::Deref;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use fork::Lock;
 
-use crate::{Category, Charge, Place, Surplus};
+use crate::{Category, Charge, Place, Surplus, usage};
 
 pub type Arena = bumpalo::Bump;
 pub type ArenaVec<'a, T> = bumpalo::collections::Vec<'a, T>;
 
 static RESERVED_BYTES: AtomicUsize = AtomicUsize::new(4 << 20);
-static IDLE: Lock<Vec<Kept>> = Lock::new(Vec::new());
+static IDLE: Lock<Vec<Loan>> = Lock::new(Vec::new());
 
-struct Kept {
+/// Enough for every thread of a large machine. More are made only by a crowd of suspended operations.
+const MOST_IDLE: usize = 128;
+
+/// An arena that one operation has to itself. Dropping it frees the arena, and `give_back` keeps it for the next.
+pub struct Loan {
     arena: Arena,
-    charge: Charge,
+    charge: RefCell<Charge>,
     surplus: Surplus,
 }
 
-impl Kept {
+impl Loan {
     fn new(arena: Arena) -> Self {
         let charge = Charge::new(Category::Transient, Place::Cpu, arena.allocated_bytes());
-        Self { arena, charge, surplus: Surplus::default() }
+        Self { arena, charge: charge.into(), surplus: Surplus::default() }
+    }
+
+    /// Only the first arena starts at the reserved size. The others grow to what their operations need.
+    pub fn take() -> Self {
+        let idle = IDLE.lock().pop();
+        idle.unwrap_or_else(|| {
+            let is_first = usage(Category::Transient, Place::Cpu).count == 0;
+            let bytes = if is_first { RESERVED_BYTES.load(Relaxed) } else { 0 };
+            Self::new(Arena::try_with_capacity(bytes).unwrap_or_default())
+        })
+    }
+
+    /// Brings its count up to date. True if that has changed.
+    #[inline]
+    pub fn recount(&self) -> bool {
+        let mut charge = self.charge.borrow_mut();
+        let has_changed = charge.bytes() != self.arena.allocated_bytes();
+        charge.resize(self.arena.allocated_bytes());
+        has_changed
+    }
+
+    pub fn give_back(mut self) {
+        let used = self.arena.allocated_bytes() - self.arena.chunk_capacity();
+        // The first of these is for the peak.
+        self.recount();
+        self.arena.reset();
+        self.recount();
+        let is_too_large =
+            self.surplus.has_lasted(used, self.arena.allocated_bytes(), 2 * RESERVED_BYTES.load(Relaxed));
+        let mut idle = IDLE.lock();
+        if !is_too_large && idle.len() < MOST_IDLE {
+            idle.push(self);
+        }
     }
 }
 
-/// Runs `operation` with an arena of its own, so operations may nest.
-pub fn with_arena<R>(operation: impl FnOnce(&Arena) -> R) -> R {
-    let (idle, reserved) = (IDLE.lock().pop(), RESERVED_BYTES.load(Relaxed));
-    let mut kept = idle.unwrap_or_else(|| Kept::new(Arena::try_with_capacity(reserved).unwrap_or_default()));
-    let result = operation(&kept.arena);
-    let used = kept.arena.allocated_bytes() - kept.arena.chunk_capacity();
-    // The first of these is for the peak.
-    kept.charge.resize(kept.arena.allocated_bytes());
-    kept.arena.reset();
-    kept.charge.resize(kept.arena.allocated_bytes());
-    if !kept.surplus.has_lasted(used, kept.arena.allocated_bytes(), 2 * reserved) {
-        IDLE.lock().push(kept);
+impl Deref for Loan {
+    type Target = Arena;
+
+    #[inline(always)]
+    fn deref(&self) -> &Arena {
+        &self.arena
     }
+}
+
+/// Runs `operation` with an arena of its own, so operations may nest. An operation that never returns keeps it for ever.
+pub fn with_arena<R>(operation: impl FnOnce(&Arena) -> R) -> R {
+    let loan = Loan::take();
+    let result = operation(&loan);
+    loan.give_back();
     result
 }
 
-/// Makes arenas at least `bytes` large, and has one ready. `None` if the system refuses.
+/// Makes the first arena at least `bytes` large, and has one ready. `None` if the system refuses.
 pub fn reserve_transient(bytes: usize) -> Option<()> {
     if bytes > RESERVED_BYTES.load(Relaxed) {
-        *IDLE.lock() = vec![Kept::new(Arena::try_with_capacity(bytes).ok()?)];
+        *IDLE.lock() = vec![Loan::new(Arena::try_with_capacity(bytes).ok()?)];
         RESERVED_BYTES.store(bytes, Relaxed);
     }
     Some(())

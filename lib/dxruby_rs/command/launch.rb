@@ -41,6 +41,7 @@ module DXRubyRS
 
       # The library calls this once it is loaded.
       def attach
+        Advice.switch_on unless compat?
         @attachments.each(&:start)
         Frame.attachments.concat(@attachments)
       end

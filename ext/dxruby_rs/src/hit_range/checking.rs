@@ -41,8 +41,7 @@ fn gather(list: Value, ranges: &Rooted) -> Result<Range<usize>> {
     nested::each_leaf(list, &mut |object| {
         if let Some(range) = raw::data::<HitRange>(object) {
             range.has_been_checked.set(true);
-            ranges.values().try_reserve(1).map_err(|_| graphics::Error::NoRoom("this check"))?;
-            ranges.values().push(object);
+            ranges.push(object)?;
         }
         Ok(())
     })?;

@@ -5,6 +5,7 @@ use magnus::{RClass, RHash, Value};
 use pictures::Fit;
 
 use super::Image;
+use crate::accounting::make_room;
 use crate::ruby::{Choice, Error, Held, Key, Options, Result, background, methods};
 
 /// For each pixel of a translucent picture.
@@ -31,6 +32,7 @@ fn resize(image: Held<Image>, width: Option<i32>, height: Option<i32>, keywords:
         (None, Some(height)) => Size::checked(in_proportion(height, own.height, own.width), height),
         (None, None) => return Err(Error::argument("resize needs a width or a height")),
     }?;
+    make_room(wanted.bytes())?;
     // The picture between the two passes may have the longer of each side.
     let bounds = Size::new(own.width.max(wanted.width), own.height.max(wanted.height));
     let work = Work::of_pixels(bounds) * RESIZING_WORK;
@@ -41,6 +43,7 @@ fn blur(image: Held<Image>, deviation: f64) -> Result<Value> {
     if !deviation.is_finite() || deviation < 0.0 {
         return Err(Error::argument(format_args!("the blur must be 0 or more, not {deviation}")));
     }
+    make_room(image.size()?.bytes())?;
     let picture = image.snapshot()?;
     let work = Work::of_pixels(picture.view().size) * BLURRING_WORK;
     Image::wrap(background::run(work, move |_| pictures::blur(picture.view(), deviation))??)

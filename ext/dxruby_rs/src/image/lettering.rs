@@ -6,6 +6,7 @@ use graphics::text::Font;
 use magnus::{RClass, Value};
 
 use super::Image;
+use crate::advice;
 use crate::font::fonts;
 use crate::ruby::{Held, Key, Options, Result, Text, background, methods, raw};
 
@@ -34,6 +35,7 @@ pub fn lettering(options: &Options, height: i32) -> Result<Lettering> {
 }
 
 fn effect_image_font(image: Held<Image>, options: Options) -> Result<Value> {
+    advice::check_options(&options, &advice::EFFECT_IMAGE_FONT)?;
     let lettering = lettering(&options, image.size()?.height.into())?;
     let glyph = image.snapshot()?;
     let work = lettering.work_for(glyph.view().size);
@@ -57,6 +59,7 @@ fn draw_font(image: Held<Image>, x: i32, y: i32, string: Text, font: Font, color
 }
 
 fn draw_font_ex(image: Held<Image>, x: i32, y: i32, string: Text, font: Font, options: Options) -> Result<Value> {
+    advice::check_options(&options, &advice::IMAGE_DRAW_FONT_EX)?;
     write(&image, [x, y], string, font, lettering(&options, font.size)?, is_smooth(&options))
 }
 

@@ -15,9 +15,10 @@ use graphics::image::{Bitmap, Image as Pixels, Snapshot, ViewMut};
 use graphics::{Color, Rect, Size, SourceKey, Work};
 use magnus::{Class, DataTypeFunctions, Module, Object, RArray, RModule, Ruby, TypedData, Value};
 
-use crate::accounting::count_new;
+use crate::accounting::{count_new, make_room};
+use crate::advice;
 use crate::ruby::raw::Array;
-use crate::ruby::{Channels, Error, FromArg, GvlCell, Held, Receiver, Result};
+use crate::ruby::{Channels, Error, FromArg, GvlCell, Held, Receiver, Result, Scratch};
 use crate::ruby::{background, functions, handle_interrupts, make, methods, ruby};
 pub use disposal::dispose_delayed;
 
@@ -98,6 +99,7 @@ impl Image {
         work_per_pixel: u64,
         change: impl FnOnce(ViewMut) + Send + 'static,
     ) -> Result<Bitmap> {
+        make_room(part.size.bytes())?;
         let snapshot = self.snapshot()?;
         let work = Work::of_new_pixels(part.size) + Work::of_pixels(part.size) * work_per_pixel;
         let copy = move |_: &_| {
@@ -120,6 +122,7 @@ fn start_with(this: &Held<Image>, pixels: Bitmap) -> Result<Value> {
 
 fn initialize(this: Held<Image>, width: i32, height: i32, color: Option<Color>) -> Result<Value> {
     let size = Size::within(MAX_NEW_SIDE, width.into(), height.into())?;
+    make_room(size.bytes())?;
     let fill = move |_: &_| Bitmap::new(size, color.unwrap_or(Color::CLEAR));
     start_with(&this, background::run(Work::of_new_pixels(size), fill)??)
 }
@@ -134,16 +137,25 @@ fn create_from_array(width: i32, height: i32, data: Array) -> Result<Value> {
         let message = format!("data for {size} pixels needs {} numbers, not {}", size.area() * 4, data.len());
         return Err(Error::new(ruby().exception_type_error(), message));
     }
-    let mut bitmap = Bitmap::new(size, Color::CLEAR)?;
-    for (index, pixel) in bitmap.pixels_mut().iter_mut().enumerate() {
-        if index % ITEMS_BETWEEN_INTERRUPTS == 0 {
+    make_room(size.bytes())?;
+    // Converting may run Ruby code, so Ruby owns the pixels from the start.
+    let image = Image::of(Image::wrap(Bitmap::new(size, Color::CLEAR)?)?, "the image")?;
+    Scratch::with(|scratch| {
+        let mut row = scratch.list::<u32>(size.width.into())?;
+        for y in 0..size.height {
             handle_interrupts()?;
+            row.clear();
+            for index in (0..size.width.into()).map(|x: usize| usize::from(y) * usize::from(size.width) + x) {
+                let channel = |channel| u8::from_arg(data.at(index * 4 + channel), "each value of data");
+                row.push(u32::from_be_bytes([channel(0)?, channel(1)?, channel(2)?, channel(3)?]));
+            }
+            let mut pixels = image.pixels_mut()?;
+            if pixels.size() == size {
+                pixels.edit(Rect::new(0, y, size.width, 1), |mut view| view.row(y.into()).copy_from_slice(&row))?;
+            }
         }
-        for channel in 0..4 {
-            *pixel = *pixel << 8 | u32::from(u8::from_arg(data.at(index * 4 + channel), "each value of data")?);
-        }
-    }
-    Image::wrap(bitmap)
+        Ok(image.value())
+    })
 }
 
 /// The optional x, y, width and height that `slice` and `load` take. Without x, the rest are ignored.
@@ -172,12 +184,15 @@ fn slice(this: Held<Image>, x: Option<i32>, y: Option<i32>, width: Option<i32>, 
 }
 
 fn tiles(sheet: Bitmap, columns: i32, rows: i32, share: Option<bool>) -> Result<RArray> {
+    advice::check_tiles(sheet.size(), columns, rows)?;
     let is_shared = share.unwrap_or(true);
     let work = if is_shared { Work::NONE } else { Work::of_new_pixels(sheet.size()) };
     Image::wrap_all(background::run(work, move |_| Pixels::tiles(sheet, columns, rows, is_shared))??)
 }
 
 fn slice_tiles(this: Held<Image>, columns: i32, rows: i32, share: Option<bool>) -> Result<RArray> {
+    let grid = Pixels::checked_grid(columns, rows)?;
+    make_room(grid.iter().product::<i64>() as usize * Pixels::OVERHEAD_BYTES)?;
     tiles(this.copy()?, columns, rows, share)
 }
 

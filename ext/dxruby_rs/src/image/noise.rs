@@ -4,7 +4,7 @@ use graphics::image::Noise;
 use magnus::{Object, RClass, Value};
 
 use crate::ruby::raw::Array;
-use crate::ruby::{FromArg, GvlCell, Result, calls, functions};
+use crate::ruby::{FromArg, GvlCell, Result, Scratch, calls, functions};
 
 /// The frequency of a later octave no longer fits a Float.
 const MAX_OCTAVES: i64 = 1000;
@@ -28,13 +28,20 @@ fn octave_perlin_noise(point: [f64; 3], octaves: i32, persistence: f64, periods:
 }
 
 fn custom_perlin_noise(point: [f64; 3], layers: Array, [x, y, z]: Periods) -> Result<f64> {
-    let layer = |pair| {
+    let layer = |pair| -> Result<_> {
         let pair = Array::from_arg(pair, "each layer")?;
         Ok((f64::from_arg(pair.at(0), "a frequency")?, f64::from_arg(pair.at(1), "a weight")?))
     };
     // DXRuby forgets to untag this Integer, and its recorded results show it.
     let z = z.map(|period| if period > 0 { period.saturating_mul(2).saturating_add(1) } else { period });
-    mean(point, [x, y, z], layers.iter().map(layer).collect::<Result<Vec<_>>>()?)
+    Scratch::with(|scratch| {
+        let count = layers.len();
+        let mut converted = scratch.list(count)?;
+        for pair in layers.iter().take(count) {
+            converted.push(layer(pair)?);
+        }
+        mean(point, [x, y, z], converted)
+    })
 }
 
 fn perlin_seed(seed: Value) -> Result<()> {

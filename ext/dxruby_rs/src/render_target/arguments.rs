@@ -11,14 +11,14 @@ use crate::image::Image;
 use crate::ruby::{CssColor, Error, FilterNumber, FromArg, Held, Key, Options, Result, raw};
 use crate::shader::Usable;
 
-/// The receiver of a drawing method: a RenderTarget, or `Window`, which stands for the screen.
-pub struct Destination {
+/// The receiver of a method that `RenderTarget` and `Window` share. `Window` stands for the screen.
+pub struct Surface {
     receiver: Value,
     /// `None` for the screen.
     target: Option<Held<RenderTarget>>,
 }
 
-impl Destination {
+impl Surface {
     /// What a drawing method returns.
     #[inline(always)]
     pub fn value(&self) -> Value {
@@ -26,19 +26,40 @@ impl Destination {
     }
 }
 
-impl FromArg for Destination {
+impl FromArg for Surface {
     #[inline(always)]
     fn from_arg(receiver: Value, _: &str) -> Result<Self> {
         Ok(Self { receiver, target: raw::data(receiver) })
     }
 }
 
-impl Deref for Destination {
+impl Deref for Surface {
     type Target = RenderTarget;
 
     #[inline(always)]
     fn deref(&self) -> &RenderTarget {
         self.target.as_deref().unwrap_or_else(|| RenderTarget::screen())
+    }
+}
+
+/// The receiver of a drawing method: a `Surface` that is ready for one more draw.
+pub struct Destination(Surface);
+
+impl FromArg for Destination {
+    #[inline(always)]
+    fn from_arg(receiver: Value, name: &str) -> Result<Self> {
+        let surface = Surface::from_arg(receiver, name)?;
+        surface.prepare_to_draw()?;
+        Ok(Self(surface))
+    }
+}
+
+impl Deref for Destination {
+    type Target = Surface;
+
+    #[inline(always)]
+    fn deref(&self) -> &Surface {
+        &self.0
     }
 }
 

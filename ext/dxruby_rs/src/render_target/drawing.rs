@@ -7,7 +7,8 @@ use graphics::{Blend, Color, Coloring, Paint};
 use magnus::{RClass, RHash, Value};
 
 use super::arguments::{Appearance, Destination, ImageOrTarget, placement_from};
-use super::{RenderTarget, bulk, text, tile_map};
+use super::{RenderTarget, blocks, bulk, text, tile_map};
+use crate::advice;
 use crate::image::Image;
 use crate::ruby::{Coordinate, FromArg, Key, Options, Result, methods, raw};
 use crate::shader::Usable;
@@ -45,6 +46,9 @@ fn draw_upright(this: Value, [x, y, image, z]: [Value; 4], paint: Paint) -> Resu
 /// Nearly every call of a busy frame: immediate numbers, and an Image that this target is waiting to draw already.
 #[inline(always)]
 fn draw_upright_quickly(this: Value, [x, y, image, z]: [Value; 4], paint: Paint) -> Option<()> {
+    if blocks::is_any_running() {
+        return None;
+    }
     let key = raw::data::<Image>(image)?.key()?;
     let position = [raw::immediate_int(x)?, raw::immediate_int(y)?];
     let z = if raw::is_nil(z) { 0.0 } else { raw::immediate_number(z)? as f32 };
@@ -99,6 +103,7 @@ fn draw_rot(
 fn draw_ex(this: Destination, x: f64, y: f64, image: ImageOrTarget, options: Option<RHash>) -> Result<Value> {
     let mut given = Options::new();
     let options = given.read(options);
+    advice::check_options(options, &advice::DRAW_EX)?;
     this.draw(dvec2(x, y), &image, &placement_from(options)?, &Appearance::from_options(options)?)?;
     Ok(this.value())
 }
@@ -120,6 +125,7 @@ fn draw_shader(
 fn draw_morph(this: Destination, corners: [DVec2; 4], image: ImageOrTarget, options: Option<RHash>) -> Result<Value> {
     let mut given = Options::new();
     let options = given.read(options);
+    advice::check_options(options, &advice::DRAW_MORPH)?;
     let columns = options.either(Key::Dividex, Key::DivideX)?.unwrap_or(1);
     let rows = options.either(Key::Dividey, Key::DivideY)?.unwrap_or(1);
     let paint = Paint::new(options.get(Key::Alpha)?.unwrap_or(255), options.get(Key::Blend)?.unwrap_or_default());

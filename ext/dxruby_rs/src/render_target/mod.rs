@@ -3,6 +3,7 @@
 //! The files here only convert arguments. What a draw means is decided by `graphics::canvas`.
 
 mod arguments;
+mod blocks;
 mod bulk;
 mod drawing;
 mod regeneration;
@@ -18,14 +19,17 @@ use graphics::canvas::Canvas;
 use graphics::{Color, Size, Target};
 use magnus::{Class, DataTypeFunctions, Module, RClass, RModule, Ruby, TypedData, Value, gc};
 
-use crate::accounting::count_new;
+use crate::accounting::{self, count_new};
 use crate::constants::TEXF_LINEAR;
-use crate::engine;
 use crate::ruby::{Error, FilterNumber, GvlCell, Held, Receiver, Result, methods};
-use arguments::Destination;
+use crate::{advice, engine};
 pub use arguments::{Appearance, ImageOrTarget};
+use arguments::{Destination, Surface};
 use regeneration::Regeneration;
 pub use regeneration::repaint_after_loss;
+
+/// A queue that is about to grow by less is held to the memory limit only once it has.
+const SMALLEST_FORESEEN_GROWTH: usize = 64 << 10;
 
 /// Not write-barrier protected, so that `draw` needs no barrier.
 #[derive(Default, TypedData)]
@@ -35,6 +39,8 @@ pub struct RenderTarget {
     target: GvlCell<Option<Target<Value>>>,
     /// What a draw of it needs to know. It is apart from `target`, which is borrowed while it is drawn on itself.
     identity: Cell<Option<(graphics::SourceKey, Size)>>,
+    /// The `blocks::version` for which the canvas has its scopes.
+    scopes_version: Cell<u64>,
     attributes: Cell<Attributes>,
     regeneration: GvlCell<Regeneration>,
 }
@@ -80,7 +86,35 @@ impl RenderTarget {
 
     #[inline(always)]
     pub fn canvas(&self) -> Result<RefMut<'_, Canvas<Value>>> {
-        Ok(RefMut::map(self.target()?, |target| &mut target.canvas))
+        let mut canvas = RefMut::map(self.target()?, |target| &mut target.canvas);
+        let version = blocks::version();
+        if self.scopes_version.replace(version) != version {
+            blocks::apply(self, &mut canvas);
+        }
+        Ok(canvas)
+    }
+
+    /// Comes before every draw but the quickest, which takes no memory. It may run Ruby code.
+    #[inline(always)]
+    pub fn prepare_to_draw(&self) -> Result<()> {
+        if blocks::is_any_running() {
+            blocks::catch_up()?;
+        }
+        if advice::awaits_first_draw() && self.is_screen() {
+            advice::note_first_draw()?;
+        }
+        if memory::lists_have_grown() || memory::limit().is_some() { self.account_for_draws() } else { Ok(()) }
+    }
+
+    #[cold]
+    fn account_for_draws(&self) -> Result<()> {
+        let has_grown = memory::lists_have_grown();
+        if has_grown {
+            accounting::report_growth()?;
+        }
+        let coming = self.canvas()?.next_growth();
+        // Draws that take no more memory go on past the limit, so that a program can show the error.
+        if has_grown || coming >= SMALLEST_FORESEEN_GROWTH { accounting::make_room(coming) } else { Ok(()) }
     }
 
     #[inline(always)]
@@ -97,6 +131,8 @@ impl RenderTarget {
     fn change<R>(&self, change: impl FnOnce(&mut Option<Target<Value>>) -> R) -> R {
         let mut target = self.target.borrow_mut();
         let outcome = change(&mut target);
+        target.iter_mut().for_each(|target| target.canvas.leave_all());
+        self.scopes_version.set(blocks::NO_BLOCKS);
         self.identity.set(target.as_ref().map(|target| (target.key(), target.canvas.size())));
         outcome
     }
@@ -123,6 +159,8 @@ fn initialize(this: Held<RenderTarget>, width: i32, height: i32, bgcolor: Option
 
 fn initialize_copy(this: Held<RenderTarget>, original: Held<RenderTarget>) -> Result<Value> {
     original.catch_up()?;
+    let waiting_bytes = original.canvas()?.bytes();
+    accounting::make_room(waiting_bytes)?;
     let copy = original.target()?.try_clone()?;
     this.change(|own| *own = Some(copy));
     this.attributes.set(original.attributes.get());
@@ -153,19 +191,19 @@ fn set_bgcolor(this: Held<RenderTarget>, bgcolor: Color) -> Result<()> {
     Ok(())
 }
 
-fn set_auto_clear(this: Destination, auto_clear: bool) -> Result<()> {
+fn set_auto_clear(this: Surface, auto_clear: bool) -> Result<()> {
     this.set_attributes(Attributes { auto_clear, ..this.attributes()? })
 }
 
-fn set_min_filter(this: Destination, FilterNumber(min_filter): FilterNumber) -> Result<()> {
+fn set_min_filter(this: Surface, FilterNumber(min_filter): FilterNumber) -> Result<()> {
     this.set_attributes(Attributes { min_filter, ..this.attributes()? })
 }
 
-fn set_mag_filter(this: Destination, FilterNumber(mag_filter): FilterNumber) -> Result<()> {
+fn set_mag_filter(this: Surface, FilterNumber(mag_filter): FilterNumber) -> Result<()> {
     this.set_attributes(Attributes { mag_filter, ..this.attributes()? })
 }
 
-fn set_origin(this: Destination, axis: usize, position: i32) -> Result<()> {
+fn set_origin(this: Surface, axis: usize, position: i32) -> Result<()> {
     let mut canvas = this.canvas()?;
     let mut origin = canvas.origin();
     origin[axis] = position;
@@ -183,16 +221,16 @@ pub fn define_drawing(owner: RClass) -> Result<()> {
     drawing::init(owner)?;
     scopes::init(owner)?;
     methods!(owner,
-        "ox"() => |this: Destination| Ok(this.canvas()?.origin()[0]),
-        "oy"() => |this: Destination| Ok(this.canvas()?.origin()[1]),
+        "ox"() => |this: Surface| Ok(this.canvas()?.origin()[0]),
+        "oy"() => |this: Surface| Ok(this.canvas()?.origin()[1]),
         "ox="(ox) => |this, ox| set_origin(this, 0, ox),
         "oy="(oy) => |this, oy| set_origin(this, 1, oy),
-        "min_filter"() => |this: Destination| Ok(this.attributes()?.min_filter),
-        "mag_filter"() => |this: Destination| Ok(this.attributes()?.mag_filter),
+        "min_filter"() => |this: Surface| Ok(this.attributes()?.min_filter),
+        "mag_filter"() => |this: Surface| Ok(this.attributes()?.mag_filter),
         "min_filter="(min_filter) => set_min_filter,
         "mag_filter="(mag_filter) => set_mag_filter,
-        "auto_clear"() => |this: Destination| Ok(this.attributes()?.auto_clear),
-        "auto_clear?"() => |this: Destination| Ok(this.attributes()?.auto_clear),
+        "auto_clear"() => |this: Surface| Ok(this.attributes()?.auto_clear),
+        "auto_clear?"() => |this: Surface| Ok(this.attributes()?.auto_clear),
         "auto_clear="(auto_clear) => set_auto_clear,
     )
 }
@@ -213,6 +251,7 @@ pub fn init(ruby: &Ruby, dxruby: RModule) -> Result<()> {
         "decide"() => |this| on_canvas(this, Canvas::decide),
         "discard"() => |this| on_canvas(this, Canvas::discard),
     )?;
+    blocks::init()?;
     screen::init()?;
     define_drawing(class)?;
     updating::init(class)?;

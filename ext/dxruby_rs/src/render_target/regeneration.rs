@@ -11,34 +11,42 @@ use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use graphics::canvas::Canvas;
 use magnus::error::ErrorType;
 use magnus::value::{Lazy, ReprValue};
-use magnus::{Exception, RClass, Value};
+use magnus::{Exception, RClass, Value, gc};
 
 use super::RenderTarget;
+use super::blocks::{self, Kind};
 use crate::engine;
 use crate::ruby::raw::Array;
-use crate::ruby::{Error, Held, Receiver, Result, calls, methods, ruby};
+use crate::ruby::{Contents, Error, GvlCell, Held, Parcel, Receiver, Result, calls, methods, ruby};
 
 /// The targets that have been given a proc, held weakly.
 static WATCHED: Lazy<Value> = Lazy::new(|_| calls::new_weak_set().ok().expect("WeakMap is built in"));
 /// False until the first proc, so that a program with none pays nothing.
 static IS_IN_USE: AtomicBool = AtomicBool::new(false);
 static LOSSES_HANDLED: AtomicU64 = AtomicU64::new(0);
-static IS_REPAINTING: AtomicBool = AtomicBool::new(false);
 
 #[derive(Default)]
 pub struct Regeneration {
     callable: Option<Value>,
     is_lost: bool,
     failure: Option<Exception>,
-    /// The draws that were waiting when the proc began. They belong on top of what it paints.
-    set_aside: Vec<Canvas<Value>>,
+}
+
+/// The draws that were waiting when a proc began. They belong on top of what it paints.
+#[derive(Default)]
+struct SetAside(GvlCell<Option<Canvas<Value>>>);
+
+impl Contents for SetAside {
+    fn mark(&self, marker: &gc::Marker) {
+        self.0.for_marking(marker).iter().flat_map(Canvas::host_values).for_each(|value| marker.mark(value));
+    }
 }
 
 impl Regeneration {
     /// Every Ruby value that it holds.
     pub fn values(&self) -> impl Iterator<Item = Value> {
         let failure = self.failure.map(ReprValue::as_value);
-        self.set_aside.iter().flat_map(Canvas::host_values).chain(self.callable).chain(failure)
+        self.callable.into_iter().chain(failure)
     }
 }
 
@@ -84,7 +92,7 @@ impl RenderTarget {
         repaint_after_loss()?;
         self.repaint_if_lost()?;
         // Inside another target's proc, the error would end that one too.
-        let failure = self.regeneration.borrow_mut().failure.take_if(|_| !IS_REPAINTING.load(Relaxed));
+        let failure = self.regeneration.borrow_mut().failure.take_if(|_| !blocks::is_repainting());
         failure.map_or(Ok(()), |exception| Err(Error(exception.into())))
     }
 
@@ -99,18 +107,14 @@ impl RenderTarget {
     pub fn repaint_if_lost(&self) -> Result<()> {
         let is_lost = std::mem::take(&mut self.regeneration.borrow_mut().is_lost);
         let Some(callable) = self.regenerate_proc().filter(|_| is_lost) else { return Ok(()) };
-        let waiting = self.canvas()?.set_aside();
-        self.regeneration.borrow_mut().set_aside.push(waiting);
-        let was_repainting = IS_REPAINTING.swap(true, Relaxed);
-        let outcome = calls::call(callable).and_then(|()| self.update_if_needed());
-        IS_REPAINTING.store(was_repainting, Relaxed);
-
-        let mut regeneration = self.regeneration.borrow_mut();
+        let aside = Parcel::new(SetAside::default())?;
+        aside.0.replace(Some(self.canvas()?.set_aside()));
+        let repaint = || calls::call(callable).and_then(|()| self.update_if_needed());
+        let outcome = blocks::inside(self, Kind::Repaint, repaint);
         // The proc may have disposed it.
-        if let (Some(waiting), Ok(mut canvas)) = (regeneration.set_aside.pop(), self.canvas()) {
+        if let (Some(waiting), Ok(mut canvas)) = (aside.0.take(), self.canvas()) {
             canvas.restore(waiting);
         }
-        drop(regeneration);
         outcome.or_else(|error| self.keep_failure(error))
     }
 

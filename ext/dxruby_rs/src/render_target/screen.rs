@@ -31,6 +31,10 @@ impl RenderTarget {
         *SCREEN.try_borrow().ok()?
     }
 
+    pub(super) fn is_screen(&self) -> bool {
+        Self::screen_as_it_is().is_some_and(|screen| std::ptr::eq(screen, self))
+    }
+
     #[cold]
     fn start_as_screen(&self) {
         self.change(|target| *target = Some(Target::screen(DEFAULT_SIZE)));

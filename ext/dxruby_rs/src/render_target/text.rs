@@ -5,6 +5,7 @@ use graphics::{Color, Paint};
 use magnus::Value;
 
 use super::arguments::{Appearance, Destination, placement_from};
+use crate::advice;
 use crate::font::fonts;
 use crate::image::lettering::{is_smooth, lettering};
 use crate::ruby::{Channels, Coordinate, Key, Options, Result, Text};
@@ -17,6 +18,7 @@ pub fn draw_font(
     font: Font,
     options: Options,
 ) -> Result<Value> {
+    advice::check_options(&options, &advice::DRAW_FONT)?;
     let placement = placement_from(&options)?;
     let given = Appearance::from_options(&options)?;
     let color = match options.get(Key::Color)? {
@@ -41,6 +43,7 @@ pub fn draw_font_ex(
     font: Font,
     options: Options,
 ) -> Result<Value> {
+    advice::check_options(&options, &advice::DRAW_FONT_EX)?;
     let placement = placement_from(&options)?;
     let appearance = Appearance::from_options(&options)?;
     let lettering = lettering(&options, font.size)?;

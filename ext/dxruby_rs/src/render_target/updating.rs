@@ -29,7 +29,9 @@ impl RenderTarget {
 
     pub(super) fn render_waiting_draws(&self) -> Result<()> {
         let engine = engine::get()?;
-        if let Err(error) = self.resolve() {
+        let coming = self.target()?.bytes_to_come();
+        let room = if coming > 0 { accounting::make_room(coming) } else { Ok(()) };
+        if let Err(error) = room.and_then(|()| self.resolve()) {
             self.canvas().iter_mut().for_each(|canvas| canvas.clear());
             return Err(error);
         }
@@ -73,6 +75,7 @@ fn clear(this: Held<RenderTarget>) -> Result<Value> {
 
 fn to_image(this: Held<RenderTarget>) -> Result<Value> {
     this.update_if_needed()?;
+    accounting::make_room(this.size()?.bytes())?;
     let picture = this.target()?.picture().clone();
     Image::wrap(engine::plain_pixels(picture)?)
 }

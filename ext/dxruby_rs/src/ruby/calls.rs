@@ -51,6 +51,11 @@ pub fn recover_memory(coming: usize) -> Result<()> {
     send::<Value>(own("Memory")?, "recover", (coming,)).map(drop)
 }
 
+/// Has the warning for a mistake written. False if the innermost line is the gem's own.
+pub fn advise(mistake: &str, details: RArray) -> Result<bool> {
+    send(own("Advice")?, "give", (super::make::symbol(mistake)?, details))
+}
+
 /// The time of a run that is recorded, replayed or tested.
 pub fn game_seconds() -> Result<Option<f64>> {
     send(own("Play")?.const_get::<_, RModule>("GameTime")?, "seconds", ())
@@ -150,6 +155,12 @@ pub fn owns_method(module: Value, name: Symbol) -> Result<bool> {
         let method = LazyId::get_inner_with(&METHOD_DEFINED, &ruby()).as_raw();
         raw::is_truthy(Value::from_raw(rb_sys::rb_funcallv(module.as_raw(), method, 2, arguments.as_ptr())))
     })
+}
+
+/// Whether a Fiber is waiting in `resume`, and so has not yielded. Ruby tells this in no other way.
+pub fn is_resuming_another(fiber: Value) -> Result<bool> {
+    let description: RString = send(fiber, "to_s", ())?;
+    Ok(super::files::with_bytes(description, |bytes| bytes.ends_with(b" by resuming)>")))
 }
 
 pub fn new_weak_set() -> Result<Value> {

@@ -4,8 +4,9 @@
 use graphics::{Blend, Color, Filter};
 use magnus::{RString, Value};
 
-use super::raw::Array;
+use super::raw::{self, Array};
 use super::{Error, FromArg, Key, Result, Text, ruby};
+use crate::advice;
 use crate::constants::TEXF_POINT;
 
 /// A colour that remembers whether it was given with alpha.
@@ -23,11 +24,28 @@ impl FromArg for Channels {
         let mut packed = 0xff;
         let mut index = 0;
         while index < 3 + usize::from(has_alpha) {
-            packed = packed << 8 | u32::from(u8::from_arg(array.at(index), "each channel of a colour")?);
+            let Some(level) = raw::level(array.at(index)) else {
+                return Ok(Self { color: converted(array, has_alpha)?, has_alpha });
+            };
+            packed = packed << 8 | u32::from(level);
             index += 1;
         }
         Ok(Self { color: Color(packed), has_alpha })
     }
+}
+
+/// For channels that are not all Integers from 0 to 255.
+#[inline(never)]
+fn converted(array: Array, has_alpha: bool) -> Result<Color> {
+    let mut packed = 0xff;
+    let mut stray = None;
+    for index in 0..3 + usize::from(has_alpha) {
+        let whole = i32::from_arg(array.at(index), "each channel of a colour")?;
+        stray = stray.or(u8::try_from(whole).is_err().then_some(whole));
+        packed = packed << 8 | u32::from(whole as u8);
+    }
+    advice::check_color(array, stray)?;
+    Ok(Color(packed))
 }
 
 #[cold]
@@ -49,20 +67,25 @@ impl FromArg for Color {
     }
 }
 
-/// Anything unknown is the ordinary blend.
+/// `None` for the ordinary blend, and for anything unknown, which is drawn as that.
+#[inline(always)]
+pub fn special_blend(value: Value) -> Option<Blend> {
+    match Key::of(value)? {
+        Key::None => Some(Blend::None),
+        Key::Add => Some(Blend::Add),
+        Key::Add2 => Some(Blend::Add2),
+        Key::Sub => Some(Blend::Sub),
+        Key::Sub2 => Some(Blend::Sub2),
+        Key::Multiply => Some(Blend::Multiply),
+        Key::Screen => Some(Blend::Screen),
+        _ => None,
+    }
+}
+
 impl FromArg for Blend {
     #[inline(always)]
     fn from_arg(value: Value, _: &str) -> Result<Self> {
-        Ok(match Key::of(value) {
-            Some(Key::None) => Self::None,
-            Some(Key::Add) => Self::Add,
-            Some(Key::Add2) => Self::Add2,
-            Some(Key::Sub) => Self::Sub,
-            Some(Key::Sub2) => Self::Sub2,
-            Some(Key::Multiply) => Self::Multiply,
-            Some(Key::Screen) => Self::Screen,
-            _ => Self::Alpha,
-        })
+        special_blend(value).map_or_else(|| advice::check_ordinary_blend(value).map(|()| Self::Alpha), Ok)
     }
 }
 
@@ -92,6 +115,9 @@ impl FromArg for CssColor {
             let channel = Opacity::from_arg(array.at(index), name)
                 .map_err(|error| error.instead_of_type_error(|| bad_color(name)))?;
             packed = packed << 8 | u32::from(channel.0);
+        }
+        if array.iter().any(|channel| raw::fixnum(channel).is_none()) {
+            advice::check_color(array, None)?;
         }
         Ok(Self(Color(packed)))
     }

@@ -84,7 +84,12 @@ impl Coordinate {
 impl FromArg for u8 {
     #[inline(always)]
     fn from_arg(value: Value, name: &str) -> Result<Self> {
-        i32::from_arg(value, name).map(|integer| integer as Self)
+        if let Some(level) = raw::level(value) {
+            return Ok(level);
+        }
+        let whole = i32::from_arg(value, name)?;
+        crate::advice::check_level(name, value, whole)?;
+        Ok(whole as Self)
     }
 }
 
@@ -157,6 +162,10 @@ impl FromArg for Text {
 }
 
 impl Text {
+    pub fn value(&self) -> Value {
+        magnus::value::ReprValue::as_value(self.0)
+    }
+
     /// `read` must not call Ruby, which could change or move the string.
     #[inline]
     pub fn with<R>(&self, read: impl FnOnce(&str) -> R) -> R {
@@ -179,6 +188,9 @@ impl FromArg for Choice {
 
 impl FromArg for String {
     fn from_arg(value: Value, name: &str) -> Result<Self> {
-        Ok(Text::from_arg(value, name)?.with(str::to_owned))
+        Text::from_arg(value, name)?.with(|text| {
+            graphics::Error::unless_room("a copy of the String", text.len())?;
+            Ok(text.to_owned())
+        })
     }
 }

@@ -25,6 +25,11 @@ pub fn symbol(name: &str) -> Result<Symbol> {
     protect(|| ruby().to_symbol(name))
 }
 
+pub fn symbol_of(id: rb_sys::ID) -> Result<Symbol> {
+    // SAFETY: an ID is never freed.
+    protect(|| unsafe { <magnus::value::Id as magnus::rb_sys::FromRawId>::from_raw(id) }.into())
+}
+
 pub fn id(name: &str) -> Result<rb_sys::ID> {
     protect(|| magnus::rb_sys::AsRawId::as_raw(ruby().intern(name)))
 }

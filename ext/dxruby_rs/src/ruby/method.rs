@@ -16,7 +16,7 @@
 //! Every call passes through `enter`, which checks the stack, catches a panic, and raises only once no Rust frame has
 //! anything left to drop. magnus's own typed methods cost over twice as much a call, and name no argument.
 
-use std::ffi::{CString, c_int};
+use std::ffi::c_int;
 use std::mem::{needs_drop, transmute};
 use std::ops::RangeInclusive;
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -27,7 +27,7 @@ use magnus::value::ReprValue;
 use magnus::{IntoValue, Value};
 use rb_sys::VALUE;
 
-use super::{Error, FromArg, Result, protect, raw, ruby, stack};
+use super::{Error, FromArg, Result, make, protect, raw, ruby, stack};
 
 /// Defines methods on `owner`, and gives a `Result`. The module's comment shows how.
 macro_rules! methods {
@@ -177,6 +177,7 @@ fn enter<M: Method>(call: Call) -> VALUE {
         || {
             if !stack::is_known_to_have_room() {
                 stack::require_room()?;
+                crate::heap::check()?;
             }
             if !M::COUNTS.contains(&call.args.len()) {
                 return Err(wrong_count(call.args.len(), M::COUNTS));
@@ -218,8 +219,12 @@ pub fn finish_loading() {
     IS_LOADED.store(true, Relaxed);
 }
 
-/// It runs `method_added` and the like, so no borrow may be held.
 pub fn define_all(owner: impl ReprValue, definitions: &[(&str, Definition)]) -> Result<()> {
+    definitions.iter().try_for_each(|&(name, definition)| define(owner, make::id(name)?, definition))
+}
+
+/// It runs `method_added` and the like, so no borrow may be held.
+pub fn define(owner: impl ReprValue, name: rb_sys::ID, Definition { entry, arity }: Definition) -> Result<()> {
     // Ruby keeps other Ractors out of the methods that an extension defines while it loads, but not out of later ones.
     let allow_ractors = |allowed| {
         if IS_LOADED.load(Relaxed) {
@@ -227,16 +232,12 @@ pub fn define_all(owner: impl ReprValue, definitions: &[(&str, Definition)]) -> 
             unsafe { rb_sys::rb_ext_ractor_safe(allowed) }
         }
     };
-    for &(name, Definition { entry, arity }) in definitions {
-        let name = CString::new(name).map_err(|_| Error::dxruby("a method's name cannot hold a NUL"))?;
-        allow_ractors(false);
-        // SAFETY: Ruby takes every method as a function without parameters, and calls it as its arity says.
-        let outcome = protect(|| unsafe {
-            let entry = transmute::<*const (), unsafe extern "C" fn() -> VALUE>(entry);
-            rb_sys::rb_define_method(owner.as_raw(), name.as_ptr(), Some(entry), arity);
-        });
-        allow_ractors(true);
-        outcome?;
-    }
-    Ok(())
+    allow_ractors(false);
+    // SAFETY: Ruby takes every method as a function without parameters, and calls it as its arity says.
+    let outcome = protect(|| unsafe {
+        let entry = transmute::<*const (), unsafe extern "C" fn() -> VALUE>(entry);
+        rb_sys::rb_define_method_id(owner.as_raw(), name, Some(entry), arity);
+    });
+    allow_ractors(true);
+    outcome
 }

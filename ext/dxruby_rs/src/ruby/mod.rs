@@ -13,18 +13,22 @@ pub mod make;
 pub mod method;
 pub mod nested;
 mod options;
+mod parcel;
 pub mod raw;
 mod rooted;
-mod stack;
+mod scratch;
+pub mod stack;
 
-pub use colors::{Channels, CssColor, FilterNumber};
+pub use colors::{Channels, CssColor, FilterNumber, special_blend};
 pub use convert::{Choice, Coordinate, FromArg, Text};
 pub use error::{Error, Result, protect};
 pub use gvl::{Global, GvlCell, handle_interrupts, without_gvl, without_gvl_interruptibly};
 pub use held::{Held, Receiver};
 pub(crate) use method::{functions, methods};
 pub use options::{Key, Options};
+pub use parcel::{Contents, Parcel};
 pub use rooted::Rooted;
+pub use scratch::Scratch;
 
 use magnus::{RModule, Ruby};
 
@@ -38,6 +42,7 @@ pub fn ruby() -> Ruby {
 pub fn init(ruby: &Ruby, dxruby: RModule) -> Result<()> {
     error::init(ruby, dxruby)?;
     stack::init()?;
+    parcel::init(ruby)?;
     rooted::init(ruby)?;
     options::init(ruby)?;
     files::init()

@@ -71,6 +71,18 @@ impl Key {
     const fn bit(self) -> u128 {
         1 << self as u32
     }
+
+    /// A bit for each of `keys`.
+    pub const fn set(keys: &[Self]) -> u128 {
+        match keys {
+            [] => 0,
+            [first, rest @ ..] => first.bit() | Self::set(rest),
+        }
+    }
+
+    pub fn names_in(set: u128) -> impl Iterator<Item = &'static str> {
+        KEYS.iter().filter(move |(key, _)| set & key.bit() != 0).map(|&(_, name)| name)
+    }
 }
 
 /// The values under each `Key`. It lives on the stack, where the GC sees them.
@@ -80,13 +92,14 @@ pub struct Options {
     values: [MaybeUninit<Value>; KEYS.len()],
     /// One that is no `Key`.
     stranger: Option<Value>,
+    hash: Option<RHash>,
 }
 
 impl Options {
     /// An empty set of options, for `read` to fill where it stands: it is too large to move cheaply.
     #[inline(always)]
     pub fn new() -> Self {
-        Self { given: 0, values: [const { MaybeUninit::uninit() }; KEYS.len()], stranger: None }
+        Self { given: 0, values: [const { MaybeUninit::uninit() }; KEYS.len()], stranger: None, hash: None }
     }
 
     /// Takes in a Hash, or nothing for nil.
@@ -105,6 +118,7 @@ impl Options {
             }
             rb_sys::st_retval::ST_CONTINUE as c_int
         }
+        self.hash = hash;
         if let Some(hash) = hash {
             // SAFETY: `note` runs no Ruby code, so the walk cannot raise.
             unsafe { rb_sys::rb_hash_foreach(hash.as_raw(), Some(note), std::ptr::from_mut(self) as VALUE) };
@@ -118,6 +132,12 @@ impl Options {
         self.read(hash);
         let unknown = known.iter().fold(self.given, |unknown, key| unknown & !key.bit());
         if unknown == 0 && self.stranger.is_none() { Ok(self) } else { Err(self.refusal(unknown, known)) }
+    }
+
+    /// The Hash that was read, if it has any key outside the `Key::set`.
+    #[inline(always)]
+    pub fn hash_with_more_than(&self, set: u128) -> Option<RHash> {
+        self.hash.filter(|_| self.given & !set != 0 || self.stranger.is_some())
     }
 
     #[cold]

@@ -81,6 +81,12 @@ pub fn fixnum(value: Value) -> Option<i64> {
     api().fixnum_p(value.as_raw()).then(|| (value.as_raw() as isize >> 1) as i64)
 }
 
+/// An Integer from 0 to 255.
+#[inline(always)]
+pub fn level(value: Value) -> Option<u8> {
+    fixnum(value)?.try_into().ok()
+}
+
 /// A Fixnum or a Flonum.
 #[inline(always)]
 pub fn immediate_number(value: Value) -> Option<f64> {

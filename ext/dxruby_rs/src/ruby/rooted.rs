@@ -9,13 +9,21 @@ use super::{GvlCell, Result, make, raw};
 
 #[derive(Default, TypedData)]
 #[magnus(class = "DXRubyRS::Rooted", free_immediately, mark)]
-pub struct Rooted(GvlCell<Vec<Value>>);
+pub struct Rooted {
+    values: GvlCell<Vec<Value>>,
+    /// The arena of a `Scratch`.
+    pub(super) loan: GvlCell<Option<memory::Loan>>,
+}
 
 impl DataTypeFunctions for Rooted {
     fn mark(&self, marker: &gc::Marker) {
-        self.0.for_marking(marker).iter().for_each(|&value| marker.mark(value));
+        self.values.for_marking(marker).iter().for_each(|&value| marker.mark(value));
     }
 }
+
+/// What is kept for later calls. More is given back, so that one huge call or a crowd of Fibers leaves little behind.
+const MOST_IDLE_LISTS: usize = 16;
+const MOST_IDLE_VALUES: usize = 1 << 18;
 
 /// Lists that no call is using. One in use is held by its caller's stack, so a Fiber that is never resumed loses nothing.
 static IDLE: OnceLock<&Rooted> = OnceLock::new();
@@ -29,13 +37,24 @@ impl Rooted {
         let list = kept.map_or_else(|| make::object(Self::default()), Ok)?;
         let outcome = work(&list);
         list.values().clear();
-        idle.values().push(list.value());
+        list.values().shrink_to(MOST_IDLE_VALUES);
+        if idle.values().len() < MOST_IDLE_LISTS {
+            idle.values().push(list.value());
+        }
         outcome
     }
 
     #[inline(always)]
+    pub fn push(&self, value: Value) -> Result<()> {
+        let mut values = self.values();
+        values.try_reserve(1).map_err(|_| graphics::Error::NoRoom("this check"))?;
+        values.push(value);
+        Ok(())
+    }
+
+    #[inline(always)]
     pub fn values(&self) -> RefMut<'_, Vec<Value>> {
-        self.0.borrow_mut()
+        self.values.borrow_mut()
     }
 }
 

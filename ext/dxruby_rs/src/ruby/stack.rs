@@ -40,6 +40,11 @@ pub fn is_known_to_have_room() -> bool {
     position().wrapping_sub(SAFE_START.load(Relaxed)) < SAFE_LENGTH.load(Relaxed)
 }
 
+/// Sends the next call down the slow path, where other rare checks are made too. Any thread may call it.
+pub fn doubt_room() {
+    SAFE_LENGTH.store(0, Relaxed);
+}
+
 #[cold]
 pub fn require_room() -> Result<()> {
     // SAFETY: it only reads the state of this thread.

@@ -9,7 +9,13 @@ use magnus::{Class, DataTypeFunctions, RClass, RHash, Symbol, TypedData, Value, 
 use memory::{Category, Counted};
 
 use crate::accounting::count_new;
+use crate::advice;
 use crate::ruby::{Error, FromArg, GvlCell, Held, Receiver, Result, Text, calls, make, methods, raw};
+
+const MAX_PARAMETERS: i64 = 1 << 14;
+const COPIES_OF_A_NAME: usize = 4;
+/// A generous guess at the tokens and the tree.
+const WORKING_BYTES_PER_SOURCE_BYTE: usize = 128;
 
 #[derive(Default, TypedData)]
 #[magnus(class = "DXRuby::Shader::Core", free_immediately, size, mark)]
@@ -91,11 +97,18 @@ fn with_technique(params: Option<RHash>) -> Result<RHash> {
 
 /// Each parameter's name, and that of its type.
 fn names_and_types(params: RHash) -> Result<Vec<(String, String)>> {
+    graphics::Error::unless_within("the number of parameters", params.len() as i64, 0, MAX_PARAMETERS)?;
+    let mut bytes = 0;
+    let mut copy = |text: Text| {
+        bytes += text.with(str::len);
+        graphics::Error::unless_room("the parameters' names", COPIES_OF_A_NAME * bytes)?;
+        Ok::<_, Error>(text.with(str::to_owned))
+    };
     let mut entries = Vec::new();
     params.foreach(|name: Value, kind: Value| {
-        let name = name_of(name, "a parameter's name")?.with(str::to_owned);
+        let name = copy(name_of(name, "a parameter's name")?)?;
         let kind = Symbol::from_value(kind).map(|_| name_of(kind, "a parameter's type")).transpose()?;
-        entries.push((name, kind.map(|kind| kind.with(str::to_owned)).unwrap_or_default()));
+        entries.push((name, kind.map(&mut copy).transpose()?.unwrap_or_default()));
         Ok(ForEach::Continue)
     })?;
     Ok(entries)
@@ -113,11 +126,20 @@ fn declare(effect: &Effect, name: String, kind: &str) -> Result<Declared> {
     Ok(Declared { reader: make::id(&name)?, writer: make::id(&format!("{name}="))?, name, kind })
 }
 
-fn initialize(core: Held<Core>, source: String, params: Option<RHash>) -> Result<Value> {
-    let params = with_technique(params)?;
+fn initialize(core: Held<Core>, source: Text, params: Option<RHash>) -> Result<Value> {
+    let bytes = compile(&core, &source, with_technique(params)?)?;
+    advice::check_parameters(&core, &source)?;
+    count_new(core.value(), bytes)
+}
+
+/// Gives the size of the effect.
+fn compile(core: &Core, source: &Text, params: RHash) -> Result<usize> {
     let entries = names_and_types(params)?;
+    let length = source.with(str::len).min(effect::MAX_SOURCE_BYTES);
+    graphics::Error::unless_room("compiling the shader", length * WORKING_BYTES_PER_SOURCE_BYTE)?;
     let names: Vec<String> = entries.iter().map(|(name, _)| name.clone()).collect();
-    let effect = effect::compile(&source, &names)
+    let effect = source
+        .with(|source| effect::compile(source, &names))
         .map_err(|cause| Error::dxruby(format_args!("cannot compile the shader: {cause}")))?;
     let declared = entries.into_iter().map(|(name, kind)| declare(&effect, name, &kind)).collect::<Result<_>>()?;
     let bytes = effect.bytes();
@@ -129,7 +151,7 @@ fn initialize(core: Held<Core>, source: String, params: Option<RHash>) -> Result
         technique: 0,
         effect: Counted::new(Category::Shaders, bytes, effect).into(),
     }));
-    count_new(core.value(), bytes)
+    Ok(bytes)
 }
 
 fn initialize_copy(core: Held<Core>, original: Held<Core>) -> Result<Value> {

@@ -1,13 +1,14 @@
 //! `DXRuby::Shader`: one set of values for a `Core`.
 
-mod core;
+pub mod core;
 pub mod values;
 
 use magnus::value::ReprValue;
 use magnus::{Class, DataTypeFunctions, Module, Object, RModule, Ruby, TypedData, Value, gc};
 
 use self::core::{Core, Declared};
-use crate::ruby::method::{Definition, define_all, definition};
+use crate::advice;
+use crate::ruby::method::{Definition, define, definition};
 use crate::ruby::{Error, FromArg, GvlCell, Held, Receiver, Result, calls, make, methods, raw};
 
 #[derive(Default, TypedData)]
@@ -73,25 +74,34 @@ fn write(shader: Held<Shader>, value: Value) -> Result<()> {
     Ok(())
 }
 
+fn set_technique(shader: Held<Shader>, technique: Value) -> Result<()> {
+    let core = shader.values.borrow().first().copied();
+    write(shader, technique)?;
+    core.and_then(raw::data::<Core>).map_or(Ok(()), |core| advice::check_technique(&core, technique))
+}
+
 /// Takes on `values`, and defines an accessor for each.
 fn set_up(shader: &Held<Shader>, values: Vec<Value>) -> Result<Value> {
-    let declared = Core::of(values[0], "core")?.compiled()?.declared.clone();
-    shader.accessors.replace(declared.iter().map(|&Declared { reader, writer, .. }| [reader, writer]).collect());
+    let core = Core::of(values[0], "core")?;
+    let accessors = core.compiled()?.declared.iter().map(|declared| [declared.reader, declared.writer]).collect();
+    shader.accessors.replace(accessors);
     shader.values.replace(values);
     let singleton = magnus::RTypedData::from_value(shader.value()).expect("it is a Shader").singleton_class()?;
-    for Declared { name, .. } in &declared {
+    // Defining a method runs `singleton_method_added`, so nothing is borrowed or copied across it.
+    let accessors = (0..).map_while(|index| shader.accessors.borrow().get(index).copied());
+    let technique = make::id("technique")?;
+    for [reader, writer] in accessors.filter(|&[reader, _]| reader != technique) {
         // A clone has its accessors already.
-        if name != "technique"
-            && !name.contains('\0')
-            && !calls::owns_method(singleton.as_value(), make::symbol(name)?)?
-        {
-            define_all(singleton, &[(name, READER), (&format!("{name}="), WRITER)])?;
+        if !calls::owns_method(singleton.as_value(), make::symbol_of(reader)?)? {
+            define(singleton, reader, READER)?;
+            define(singleton, writer, WRITER)?;
         }
     }
     Ok(shader.value())
 }
 
 fn initialize(shader: Held<Shader>, core: Held<Core>, technique: Value) -> Result<Value> {
+    advice::check_technique(&core, technique)?;
     let initial = |declared: &Declared| if declared.name == "technique" { technique } else { raw::nil() };
     let mut values = vec![core.value()];
     values.extend(core.compiled()?.declared.iter().map(initial));
@@ -110,6 +120,6 @@ pub fn init(ruby: &Ruby, dxruby: RModule) -> Result<()> {
         "initialize"(core, [technique]) => initialize,
         "initialize_copy"(original) => initialize_copy,
         "technique"() => read,
-        "technique="(technique) => write,
+        "technique="(technique) => set_technique,
     )
 }

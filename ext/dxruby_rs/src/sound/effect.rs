@@ -69,17 +69,25 @@ fn silence(count: usize) -> Result<Samples> {
     Ok(Samples::silence(count)?)
 }
 
-fn samples_from(levels: Array) -> Result<Samples> {
-    let mut samples = silence(levels.len())?;
-    for (sample, level) in samples.values_mut()?.iter_mut().zip(levels.iter()) {
-        *sample = Samples::from_level(f64::from_arg(level, "each sample")?);
+/// Converting may run Ruby code, so the effect owns the samples from the start.
+fn start_with_levels(effect: Held<SoundEffect>, levels: Array) -> Result<Value> {
+    const BATCH: usize = 256;
+    let count = levels.len();
+    hold(&effect, silence(count)?, Controls::new(0.0))?;
+    for start in (0..count).step_by(BATCH) {
+        let mut batch = [0; BATCH];
+        for (sample, level) in batch.iter_mut().zip((start..count).map_while(|index| levels.get(index))) {
+            *sample = Samples::from_level(f64::from_arg(level, "each sample")?);
+        }
+        let mut state = effect.state()?;
+        state.samples.values_mut()?.iter_mut().skip(start).zip(batch).for_each(|(to, from)| *to = from);
     }
-    Ok(samples)
+    Ok(effect.value())
 }
 
 fn initialize(effect: Held<SoundEffect>, length: Value, wave: Option<i32>, resolution: Option<i32>) -> Result<Value> {
     if let Some(levels) = Array::new(length) {
-        return hold(&effect, samples_from(levels)?, Controls::new(0.0));
+        return start_with_levels(effect, levels);
     }
     let milliseconds = i32::from_arg(length, "the length")?;
     graphics::Error::unless_within("the length in ms", milliseconds.into(), 1, MAX_MILLISECONDS)?;

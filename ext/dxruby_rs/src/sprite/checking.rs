@@ -6,26 +6,38 @@ use collision::{Group, Volume};
 use magnus::rb_sys::AsRawId;
 use magnus::value::{Id, LazyId};
 use magnus::{Object, RArray, RClass, RString, Symbol, Value};
-use memory::{Arena, ArenaVec, with_arena};
+use memory::{ArenaVec, NoRoom};
 
 use super::Sprite;
 use crate::ruby::raw::{self, Array};
-use crate::ruby::{Error, FromArg, Held, Key, Result, Rooted, calls, functions, make, methods, nested, protect, ruby};
+use crate::ruby::{
+    Error, FromArg, Held, Key, Result, Rooted, Scratch, calls, functions, make, methods, nested, protect, ruby,
+};
 
-/// Their list takes 8 bytes a pair.
+/// Reporting so many takes seconds, so the check is surely a mistake.
 const MAX_PAIRS: usize = 1 << 25;
+/// If more touch, they are only counted at first, and found again as they are reported.
+const MOST_LISTED_PAIRS: usize = 1 << 18;
 
-/// Adds the sprites in `list` that can collide to a new group, and to the end of `sprites`.
-fn gather<'a>(arena: &'a Arena, list: Value, sprites: &Rooted) -> Result<Group<'a>> {
-    let mut group = Group::new(arena, Array::new(list).map_or(1, Array::len));
+#[cold]
+fn no_room(_: NoRoom) -> Error {
+    graphics::Error::NoRoom("this check").into()
+}
+
+/// Adds the sprites in `list` that can collide to a new group, and to the end of the rooted list.
+fn gather(scratch: Scratch<'_>, list: Value) -> Result<Group<'_>> {
+    let expected = Array::new(list).map_or(1, Array::len);
+    scratch.expect(expected * Group::BYTES_PER_BODY)?;
+    let mut group = Group::new(scratch.arena(), expected).map_err(no_room)?;
+    scratch.report()?;
     nested::each_leaf(list, &mut |object| {
         if let Some(sprite) = raw::data::<Sprite>(object) {
             sprite.each_shape(
                 #[inline(always)]
                 |shape, placement| group.add_volume(Volume::new(shape, placement)),
             )?;
-            if group.finish_body() {
-                sprites.values().push(object);
+            if group.finish_body().map_err(no_room)? {
+                scratch.rooted.push(object)?;
             }
         }
         Ok(())
@@ -36,10 +48,10 @@ fn gather<'a>(arena: &'a Arena, list: Value, sprites: &Rooted) -> Result<Group<'
 /// Visits the sprites in `others` that `sprite` touches, while `visit` says to go on.
 #[inline(always)]
 fn each_touched(sprite: &Sprite, others: Value, mut visit: impl FnMut(Value) -> Result<bool>) -> Result<()> {
-    with_arena(|arena| {
-        let mut own = Group::new(arena, 1);
+    Scratch::with(|scratch| {
+        let mut own = Group::new(scratch.arena(), 1).map_err(no_room)?;
         sprite.each_shape(|shape, placement| own.add_volume(Volume::new(shape, placement)))?;
-        if !own.finish_body() {
+        if !own.finish_body().map_err(no_room)? {
             return Ok(());
         }
         let bounds = own.bounds(0);
@@ -133,26 +145,52 @@ fn check(first: Value, second: Given<Value>, shot: Given<Callback>, hit: Given<C
     let hit = hit.0.unwrap_or_else(Callback::hit);
     let within = raw::same(first, second) && Array::new(first).is_some();
     let shot = if within { hit } else { shot };
-    Rooted::with(|sprites| {
-        with_arena(|arena| {
-            let own = gather(arena, first, sprites)?;
-            let first_other = if within { 0 } else { sprites.values().len() };
-            let others = (!within).then(|| gather(arena, second, sprites)).transpose()?;
-            if shot.0.or(hit.0).is_none() {
-                return Ok(own.touching_pairs(others.as_ref(), |_, _| ControlFlow::Break(())).is_break());
-            }
-            let mut pairs = ArenaVec::new_in(arena);
-            let search = own.touching_pairs(others.as_ref(), |i, j| {
-                pairs.push([i as u32, (first_other + j) as u32]);
-                if pairs.len() < MAX_PAIRS { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
-            });
-            if search.is_break() {
-                return Err(Error::dxruby(format_args!("one check can report fewer than {MAX_PAIRS} touching pairs")));
-            }
-            pairs.iter().try_for_each(|pair| report(sprites, pair.map(|index| index as usize), shot, hit))?;
-            Ok(!pairs.is_empty())
-        })
+    Scratch::with(|scratch| {
+        let sprites = scratch.rooted;
+        let own = gather(scratch, first)?;
+        let first_other = if within { 0 } else { sprites.values().len() };
+        let others = (!within).then(|| gather(scratch, second)).transpose()?;
+        make_room_to_search(scratch)?;
+        if shot.0.or(hit.0).is_none() {
+            return Ok(own.touching_pairs(others.as_ref(), |_, _| ControlFlow::Break(())).is_break());
+        }
+        each_touching_pair(scratch, &own, others.as_ref(), |i, j| report(sprites, [i, first_other + j], shot, hit))
     })
+}
+
+fn make_room_to_search(scratch: Scratch) -> Result<()> {
+    let bytes = scratch.rooted.values().len() * Group::SEARCH_BYTES_PER_BODY;
+    // An arena takes back its last list, and keeps the room.
+    scratch.list::<u8>(bytes).map(drop)
+}
+
+/// Visits none if there are too many. False if no pair touches.
+fn each_touching_pair(
+    scratch: Scratch,
+    own: &Group,
+    others: Option<&Group>,
+    mut visit: impl FnMut(usize, usize) -> Result<()>,
+) -> Result<bool> {
+    let mut listed = ArenaVec::new_in(scratch.arena());
+    let mut count = 0;
+    let search = own.touching_pairs(others, |i, j| {
+        if count == listed.len() && count < MOST_LISTED_PAIRS && listed.try_reserve(1).is_ok() {
+            listed.push([i as u32, j as u32]);
+        }
+        count += 1;
+        if count < MAX_PAIRS { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+    });
+    if search.is_break() {
+        return Err(Error::dxruby(format_args!("one check can report fewer than {MAX_PAIRS} touching pairs")));
+    }
+    scratch.report()?;
+    if count == listed.len() {
+        listed.iter().try_for_each(|&[i, j]| visit(i as usize, j as usize))?;
+        return Ok(count > 0);
+    }
+    make_room_to_search(scratch)?;
+    let search = own.touching_pairs(others, |i, j| visit(i, j).map_or_else(ControlFlow::Break, ControlFlow::Continue));
+    search.break_value().map_or(Ok(true), Err)
 }
 
 /// A sprite that answers `:discard` is struck from `sprites`.

@@ -16,7 +16,7 @@ use magnus::{Class, DataTypeFunctions, IntoValue, Module, RHash, RModule, Ruby, 
 use memory::{Category, Charge, Place};
 
 use crate::render_target::{Appearance, ImageOrTarget, RenderTarget};
-use crate::ruby::{Error, FromArg, Held, Receiver, Result, make, methods, raw, ruby};
+use crate::ruby::{Error, FromArg, Held, Receiver, Result, make, methods, raw, ruby, special_blend};
 use crate::window;
 pub use checking::Callback;
 
@@ -30,7 +30,7 @@ macro_rules! attributes {
         fn define_accessors(class: magnus::RClass) -> Result<()> {
             methods!(class, $(
                 $reader() => |sprite: Held<Sprite>| sprite.answer(Attribute::$variant),
-                $writer(value) => |sprite: Held<Sprite>, value| Ok(sprite.set(Attribute::$variant, value)),
+                $writer(value) => |sprite: Held<Sprite>, value| sprite.assign(Attribute::$variant, value),
             )*)
         }
     };
@@ -87,6 +87,15 @@ impl Receiver for Sprite {
 }
 
 impl Held<Sprite> {
+    /// What the writer does. A wrong blend is pointed out here, where its name is written, and not at each draw.
+    #[inline(always)]
+    fn assign(&self, attribute: Attribute, value: Value) -> Result<Value> {
+        if let Attribute::Blend = attribute {
+            graphics::Blend::from_arg(value, "blend")?;
+        }
+        Ok(self.set(attribute, value))
+    }
+
     /// Gives `value` back.
     #[inline(always)]
     pub fn set(&self, attribute: Attribute, value: Value) -> Value {
@@ -181,11 +190,13 @@ impl Sprite {
             tint: self.read(Tint)?,
             flash: self.read(Flash)?,
             shader: self.read(Shader)?,
-            ..Appearance::new(self.read(Alpha)?, self.read(Blend)?, self.read(Z)?)
+            ..Appearance::new(self.read(Alpha)?, special_blend(self.get(Blend)).unwrap_or_default(), self.read(Z)?)
         };
         let picture = self.read(Image)?;
         let target = self.target()?;
-        target.as_deref().unwrap_or_else(|| RenderTarget::screen()).draw(position, &picture, &placement, &appearance)
+        let target = target.as_deref().unwrap_or_else(|| RenderTarget::screen());
+        target.prepare_to_draw()?;
+        target.draw(position, &picture, &placement, &appearance)
     }
 }
 

@@ -30,6 +30,7 @@ fn open() -> Result<()> {
         return Ok(());
     }
     check_thread()?;
+    crate::advice::note_window();
     // The renderer starts first, so that the window does not stand empty meanwhile.
     if !*settings::IS_HEADLESS {
         settings::quieten_drivers();

@@ -1,6 +1,6 @@
 //! Nested transforms and clips.
 //!
-//! Each open scope holds the whole state inside it. A draw refers to a copy of that by index, so it
+//! The host says which scopes are open, and the canvas combines them. A draw refers to a copy of that by index, so it
 //! keeps its camera and clip through the z sort. The origin moves the camera's picture as a whole,
 //! just as it moves a picture that `draw_ex` has scaled.
 
@@ -30,12 +30,33 @@ impl Camera {
     }
 }
 
-/// How many scopes were open before one began.
+/// What one block does to the draws inside it.
 #[derive(Clone, Copy, Debug)]
-#[must_use = "pass it to `leave`"]
-pub struct Depth(usize);
+pub enum Scope {
+    /// They go through it, and then through the cameras around it.
+    Camera(Camera),
+    /// They keep to the pixels whose centres are in this box, and in every clip around it.
+    /// A box with a negative or NaN side holds nothing.
+    Clip { corner: DVec2, size: DVec2 },
+}
 
 impl State {
+    fn inside(self, scope: Scope) -> Self {
+        match scope {
+            Scope::Camera(camera) => {
+                Self { camera: Some(self.camera.unwrap_or(DAffine2::IDENTITY) * camera.affine()), ..self }
+            }
+            Scope::Clip { corner, size } => {
+                let far_corner = corner + size;
+                let edges = [corner.x, corner.y, far_corner.x, far_corner.y].map(|edge| (edge - 0.5).ceil() as i64);
+                let [left, top, right, bottom] = if far_corner.is_nan() { [0; 4] } else { edges };
+                let around = self.clip.unwrap_or([left, top, right, bottom]);
+                let clip = [left.max(around[0]), top.max(around[1]), right.min(around[2]), bottom.min(around[3])];
+                Self { clip: Some(clip), ..self }
+            }
+        }
+    }
+
     /// The pixels of `whole` that its draws may touch.
     #[inline]
     pub(crate) fn visible_pixels(&self, whole: Rect) -> Option<Rect> {
@@ -59,33 +80,13 @@ pub(crate) fn box_in_view(pixels: Rect, to_pixels: DAffine2) -> Option<[DVec2; 2
 }
 
 impl<H: Copy> Canvas<H> {
-    /// Puts later draws through `camera`, and then through the cameras that are already open.
-    pub fn enter_camera(&mut self, camera: Camera) -> Depth {
-        let outer = self.scopes.last().copied().unwrap_or_default();
-        let combined = outer.camera.unwrap_or(DAffine2::IDENTITY) * camera.affine();
-        self.enter(State { camera: Some(combined), ..outer })
+    /// Puts later draws inside `scope`, and that inside those that are open already.
+    pub fn enter(&mut self, scope: Scope) {
+        self.scopes.push(self.scopes.last().copied().unwrap_or_default().inside(scope));
     }
 
-    /// Keeps later draws to the pixels whose centres are in this box, and in every open clip.
-    /// A box with a negative or NaN side holds nothing.
-    pub fn enter_clip(&mut self, corner: DVec2, size: DVec2) -> Depth {
-        let outer = self.scopes.last().copied().unwrap_or_default();
-        let far_corner = corner + size;
-        let edges = [corner.x, corner.y, far_corner.x, far_corner.y].map(|edge| (edge - 0.5).ceil() as i64);
-        let [left, top, right, bottom] = if far_corner.is_nan() { [0; 4] } else { edges };
-        let around = outer.clip.unwrap_or([left, top, right, bottom]);
-        let clip = [left.max(around[0]), top.max(around[1]), right.min(around[2]), bottom.min(around[3])];
-        self.enter(State { clip: Some(clip), ..outer })
-    }
-
-    fn enter(&mut self, state: State) -> Depth {
-        self.scopes.push(state);
-        Depth(self.scopes.len() - 1)
-    }
-
-    /// Closes the scope that returned `depth`, and any that were left open inside it.
-    pub fn leave(&mut self, depth: Depth) {
-        self.scopes.truncate(depth.0);
+    pub fn leave_all(&mut self) {
+        self.scopes.clear();
     }
 
     /// The position at which a draw would land on `pixel`.

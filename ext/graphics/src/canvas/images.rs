@@ -109,11 +109,23 @@ impl<H: Copy> Canvas<H> {
         Ok(self.shaded.push(first..first + values.len())?)
     }
 
+    /// Whether its draws need no `Detail`.
+    fn is_plain(&self, many: Many, look: &Look<H>) -> bool {
+        many.degrees == [0.0] && many.scales == [1.0] && self.is_unscoped() && look.flash.alpha() == 0
+    }
+
+    /// The further bytes that `draw_many` would take.
+    pub fn growth_for_many(&self, many: Many, look: &Look<H>) -> usize {
+        let count = many.positions.len();
+        let details = if self.is_plain(many, look) { 0 } else { count };
+        self.draws.reservations.growth_for(count) + self.draws.details.growth_for(details)
+    }
+
     /// Places each as a Sprite would be. It reserves all of them, or none if they are too many.
     pub fn draw_many(&mut self, picture: Drawable<H>, many: Many, look: &Look<H>) -> Result<()> {
         self.make_room(many.positions.len())?;
         let sprites = many.positions.iter().map(|&position| Vec2::from(position)).enumerate();
-        if many.degrees == [0.0] && many.scales == [1.0] && self.is_unscoped() && look.flash.alpha() == 0 {
+        if self.is_plain(many, look) {
             let source = self.sources.index_of(picture)?;
             let paint = self.stored_paint(look.paint);
             let mut reservations = std::mem::take(&mut self.draws.reservations);

@@ -30,7 +30,7 @@ use crate::job::{Detail, Draws, Job, Kind, Lengths, Reservation, State};
 pub use crate::job::{EMPTY_CELL, Figure, SourceIndex};
 use crate::{Blend, Color, Error, Filters, Paint, Result, Size, Source, SourceKey};
 pub(crate) use camera::box_in_view;
-pub use camera::{Camera, Depth};
+pub use camera::{Camera, Scope};
 pub use images::{Look, Many};
 pub(crate) use maps::TileGrid;
 pub use maps::{MapPlacement, TileRange};
@@ -120,10 +120,10 @@ impl<H: Copy> Canvas<H> {
         })
     }
 
-    /// Takes out the waiting draws and the open scopes, until `restore`.
+    /// Takes out the waiting draws, until `restore`.
     pub fn set_aside(&mut self) -> Self {
         self.resolving.abandon();
-        let blank = Self { resolving: self.resolving.clone(), ..self.blank_copy() };
+        let blank = Self { scopes: self.scopes.clone(), resolving: self.resolving.clone(), ..self.blank_copy() };
         std::mem::replace(self, blank)
     }
 
@@ -131,7 +131,8 @@ impl<H: Copy> Canvas<H> {
     pub fn restore(&mut self, aside: Self) {
         self.resolving.abandon();
         let Self { settings, size, origin, .. } = *self;
-        *self = Self { settings, size, origin, resolving: self.resolving.clone(), ..aside };
+        let scopes = std::mem::take(&mut self.scopes);
+        *self = Self { settings, size, origin, scopes, resolving: self.resolving.clone(), ..aside };
     }
 
     #[inline(always)]
@@ -153,6 +154,11 @@ impl<H: Copy> Canvas<H> {
     /// The memory that its draws hold.
     pub fn bytes(&self) -> usize {
         self.draws.bytes()
+    }
+
+    /// The further bytes that one more draw may take.
+    pub fn next_growth(&self) -> usize {
+        self.draws.next_growth()
     }
 
     /// Every host value that it holds.

@@ -43,11 +43,11 @@ fn only_whole_rounding_rounds_the_middle_down() {
 fn cameras_nest_keep_fractions_and_are_undone() {
     let mut canvas = canvas();
     canvas.set_origin([1, 0]);
-    let outer = canvas.enter_camera(moved(10.0, 2.0));
-    let _left_open = canvas.enter_camera(moved(3.0, 4.0));
+    canvas.enter(Scope::Camera(moved(10.0, 2.0)));
+    canvas.enter(Scope::Camera(moved(3.0, 4.0)));
     assert_eq!(canvas.anchor(dvec2(0.25, 0.0), Rounding::Whole, Vec2::ZERO).position().x, 0.25);
     assert_eq!(canvas.to_local(dvec2(17.0, 8.0)), dvec2(0.25, 1.0));
-    canvas.leave(outer);
+    canvas.leave_all();
     assert_eq!(canvas.to_local(dvec2(17.0, 8.0)), dvec2(18.0, 8.0));
 }
 
@@ -55,10 +55,10 @@ fn cameras_nest_keep_fractions_and_are_undone() {
 fn draws_keep_their_camera_and_clip_through_the_sort() {
     let host = Host::new([flat(2, 1, RED), flat(8, 1, BLUE)]);
     let mut target = Target::new(Size::new(8, 1), Color::CLEAR);
-    let depth = target.canvas.enter_clip(dvec2(0.0, 0.0), dvec2(5.0, 1.0));
-    let _inner = target.canvas.enter_camera(moved(2.0, 2.0));
+    target.canvas.enter(Scope::Clip { corner: dvec2(0.0, 0.0), size: dvec2(5.0, 1.0) });
+    target.canvas.enter(Scope::Camera(moved(2.0, 2.0)));
     host.draw(&mut target, [0.0, 0.0], 0, 1.0);
-    target.canvas.leave(depth);
+    target.canvas.leave_all();
     host.draw(&mut target, [1.0, 0.0], 1, 0.0);
     assert_eq!(row(&host, &mut target), ".brrrbbb");
 }

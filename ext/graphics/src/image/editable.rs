@@ -70,10 +70,15 @@ impl Image {
         Self { key: SourceKey::unique(), storage, rect, is_opaque: Cell::new(None) }
     }
 
+    /// Refuses more tiles than one sheet may be cut into.
+    pub fn checked_grid(columns: i32, rows: i32) -> Result<[i64; 2]> {
+        let columns = Error::unless_within("the number of columns", columns.into(), 1, MAX_TILES)?;
+        Ok([columns, Error::unless_within("the number of rows", rows.into(), 1, MAX_TILES / columns)?])
+    }
+
     /// Cuts `sheet` into `columns` by `rows` images. An effect sees `shared` ones as parts of the whole.
     pub fn tiles(sheet: Bitmap, columns: i32, rows: i32, shared: bool) -> Result<Vec<Self>> {
-        let columns = Error::unless_within("the number of columns", columns.into(), 1, MAX_TILES)?;
-        let rows = Error::unless_within("the number of rows", rows.into(), 1, MAX_TILES / columns)?;
+        let [columns, rows] = Self::checked_grid(columns, rows)?;
         let width = i64::from(sheet.size().width) / columns;
         let height = i64::from(sheet.size().height) / rows;
         let rect = |index: usize| {

@@ -147,6 +147,10 @@ macro_rules! lists {
                 0 $(+ self.$name.bytes())*
             }
 
+            pub fn next_growth(&self) -> usize {
+                0 $(+ self.$name.growth_for(1))*
+            }
+
             fn used_bytes(&self) -> usize {
                 0 $(+ size_of_val(&self.$name[..]))*
             }

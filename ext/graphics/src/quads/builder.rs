@@ -31,7 +31,7 @@ impl<'a> Builder<'a> {
     pub fn new(job: &'a Job, arena: &'a Arena) -> Result<Self> {
         let draws = &job.draws;
         let sort_keys = 2 * draws.reservations.len() * size_of::<u64>();
-        let bytes = usual_quads(draws) * size_of::<Quad>()
+        let bytes = (usual_quads(draws) + draws.cells.len()) * size_of::<Quad>()
             + usual_warps(draws) * size_of::<Warp>()
             + draws.effects.len() * BYTES_PER_EFFECT
             + sort_keys;

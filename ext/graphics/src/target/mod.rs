@@ -75,6 +75,11 @@ impl<H: Copy> Target<H> {
         source_of(&self.picture)
     }
 
+    /// The memory that its first update will take for pixels; 0 after that.
+    pub fn bytes_to_come(&self) -> usize {
+        if self.has_picture { 0 } else { self.canvas.size().bytes() }
+    }
+
     /// Whether it must be updated before it is drawn or read.
     #[inline]
     pub fn needs_update(&self) -> bool {

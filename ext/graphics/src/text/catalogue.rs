@@ -89,6 +89,13 @@ impl Catalogue {
         Ok(families)
     }
 
+    pub fn family_names(&self) -> Vec<String> {
+        let bundled = [&PROPORTIONAL, &FIXED].into_iter().flat_map(|bundled| bundled.names.map(String::from));
+        let installed = self.installed.iter().map(|&id| self.face(id).family.clone());
+        let system = self.system().faces().flat_map(|face| face.families.iter().map(|(name, _)| name.clone()));
+        bundled.chain(installed).chain(system).collect()
+    }
+
     /// An empty or unknown name gives the default face.
     pub fn find(&mut self, name: &str, weight: u16, italic: bool) -> Result<FaceId> {
         let wanted = (weight, italic);

@@ -104,6 +104,11 @@ impl Fonts {
         face.name_like(asked).unwrap_or(&face.family).to_owned()
     }
 
+    /// Those of every font that can be asked for.
+    pub fn family_names(&self) -> Vec<String> {
+        self.glyphs.catalogue.family_names()
+    }
+
     pub fn width(&mut self, font: &Font, text: &str) -> i64 {
         self.glyphs.width(font.style, text)
     }
