@@ -70,6 +70,15 @@ RSpec.describe "Native memory", :once do
     RUBY
   end
 
+  it "runs out in the middle of compiling a shader as an exception" do
+    macros = (1..16).map { "#define A#{_1} A#{_1 - 1} A#{_1 - 1}\n" }.join
+    source = "#define A0 1+1+\n#{macros}#{effect_source("return A16 1;")}"
+    expect(output_of(prelude + <<~RUBY)).to match(/not enough memory to expand/)
+      Process.setrlimit(:AS, status("VmSize") + (45 << 20))
+      Shader::Core.new(#{source.dump}) rescue puts $!.message
+    RUBY
+  end
+
   {
     "sprites = crowd.call(1) * 1_000_000" => "Sprite.check(sprites, [])",
     "sprites = [crowd.call(1) * 1000] * 3000" => "Sprite.check(sprites, [])",

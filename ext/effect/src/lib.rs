@@ -3,6 +3,7 @@
 //! `Machine` runs on spans of pixels.
 
 mod error;
+mod headroom;
 mod ir;
 mod lower;
 mod pass;

@@ -140,8 +140,8 @@ pub fn check_parameters(core: &Core, source: &Text) -> Result<()> {
         return Ok(());
     }
     advise("unknown_parameters", || {
-        let mut declared = core.compiled()?.declared.clone();
-        declared.retain(|declared| is_missing(declared.kind));
-        details((make::array(declared.iter().map(|declared| declared.name.as_str()))?, source.value()))
+        let declared = core.compiled()?.declared.clone();
+        let missing = declared.iter().filter(|declared| is_missing(declared.kind));
+        details((make::array(missing.map(|declared| declared.name.as_str()))?, source.value()))
     })
 }

@@ -26,7 +26,7 @@ pub struct Compiled {
     pub effect: std::sync::Arc<Counted<Effect>>,
     /// The Hash that was passed in.
     param: Value,
-    pub declared: Vec<Declared>,
+    pub declared: std::sync::Arc<[Declared]>,
     pub values: Vec<f32>,
     /// An Image, a RenderTarget or nil for each texture variable.
     pub textures: Vec<Value>,
@@ -34,7 +34,6 @@ pub struct Compiled {
 }
 
 /// One entry of `param`.
-#[derive(Clone)]
 pub struct Declared {
     pub name: String,
     pub reader: rb_sys::ID,

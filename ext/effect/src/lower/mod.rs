@@ -120,7 +120,10 @@ impl<'u, 's> Lowering<'u, 's> {
     }
 
     fn charge(&self, at: Position, work: usize) -> Outcome<()> {
-        self.work.set(self.work.get() + work);
+        let before = self.work.replace(self.work.get() + work);
+        if crate::headroom::is_short(before..before + work, self.ir.instruction_count()) {
+            return fault(at, "not enough memory to write out the loops and calls");
+        }
         if self.ir.instruction_count() > MAX_INSTRUCTIONS {
             return fault(at, format!("the shader needs more than {MAX_INSTRUCTIONS} instructions"));
         }

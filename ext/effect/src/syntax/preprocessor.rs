@@ -148,7 +148,10 @@ impl<'s> Preprocessor<'s> {
     }
 
     fn charge(&self, at: Position, tokens: usize) -> Outcome<()> {
-        self.produced.set(self.produced.get() + tokens);
+        let before = self.produced.replace(self.produced.get() + tokens);
+        if crate::headroom::is_short(before..before + tokens, before) {
+            return fault(at, "not enough memory to expand the macros");
+        }
         if self.produced.get() > MAX_EXPANDED_TOKENS {
             fault(at, format!("macros expand to more than {MAX_EXPANDED_TOKENS} tokens"))
         } else {
