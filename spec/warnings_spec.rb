@@ -14,6 +14,7 @@ RSpec.describe "Warnings", :in_empty_folder, :once do
     "target.drawEx(0, 0, image, 'angle' => 45)" => /"angle"; write it as a Symbol/,
     "target.draw_ex(0, 0, image, scale: 2, rotate: 1)" => /scale_x: and scale_y:.*did you mean angle:/,
     "target.draw_font(0, 0, 'a', font, edge: true)" => /draw_font ignores the option :edge; draw_font_ex takes it/,
+    "target.draw_font(0, 0, 'a', font, weight: true)" => /Font.new takes it/,
     "target.draw_font_ex(0, 0, 'a', font, colour: C_RED)" => /did you mean color:/,
     "target.draw_morph(0, 0, 1, 0, 1, 1, 0, 1, image, angle: 5)" => /draw_morph ignores the option :angle/,
     "image.draw_font_ex(0, 0, 'a', font, alpha: 5)" => /Image#draw_font_ex ignores the option :alpha/,
@@ -47,6 +48,12 @@ RSpec.describe "Warnings", :in_empty_folder, :once do
     expect(warnings(script, "--compat")).to be_empty
     expect([run_ruby("game.rb"), run_ruby("-w", "game.rb")].map { _1[1].scan(/:(\d): warning: each/) })
       .to eq [[], [%w[3], %w[4]]]
+  end
+
+  it "take font names in Shift_JIS under `ruby -Ks`" do
+    script = "#!ruby -Ks\nrequire 'dxruby'\nFont.new(9, 'ＭＳ 明朝')\nFont.new(9, '無名')\n".encode("Windows-31J")
+    _, errors, status = dxruby_on(script)
+    expect([errors.b.scan(/:(\d): warning: there is no font/), status]).to match [[%w[4]], be_success]
   end
 
   it "leave correct lines alone" do

@@ -13,9 +13,10 @@ module DXRubyRS
         "z_index" => "z", "color" => "tint", "colour" => "tint", "bold" => "weight", "outline" => "edge",
         "additive" => "add", "subtract" => "sub", "normal" => "alpha", "mode" => "blend"
       }.freeze
+      FONT_OPTIONS = %w[weight italic auto_fitting].freeze
       DECORATION = /\A(edge|shadow|aa\z)/
-      # The bundled fonts stand in for these.
-      WINDOWS_FONT = /\AMS ?(P|UI )?(Gothic|Mincho|ゴシック|明朝)\z/i
+      # The bundled fonts stand in for these. Their Japanese names are escaped for the sake of `ruby -Ks`.
+      WINDOWS_FONT = /\AMS ?(P|UI )?(Gothic|Mincho|\u30B4\u30B7\u30C3\u30AF|\u660E\u671D)\z/i
 
       class << self
         def unknown_options(method, options, known)
@@ -89,6 +90,7 @@ module DXRubyRS
           name = text_of(key)
           return "write it as a Symbol, #{name}:." if known.include?(name)
           return "did you mean scale_x: and scale_y:?" if name == "scale" && known.include?("scale_x")
+          return "Font.new takes it." if FONT_OPTIONS.include?(name)
           return "draw_font_ex takes it." if for_draw_font_ex?(name, known)
 
           guess = nearest(name, known)
