@@ -51,6 +51,19 @@ RSpec.describe "A transform's block" do
     5.times { wander.call(1) }
   end
 
+  it "does not cover a regenerate_proc, and a Fiber left inside one hides no other proc's error", :gpu do
+    expect(output_of(<<~RUBY).lines(chomp: true)).to eq ["[1.0, 0.0]", "IOError"]
+      left, failing = Array.new(2) { RenderTarget.new(4, 4).update }
+      left.regenerate_proc = -> { Fiber.yield left.to_local(1, 0) }
+      DXRubyRS.lose_device
+      p Fiber.new { left.transform(x: 3) { left.update } }.resume
+      left.regenerate_proc = nil
+      failing.regenerate_proc = -> { raise IOError }
+      DXRubyRS.lose_device
+      failing.update rescue p $!.class
+    RUBY
+  end
+
   def suppress
     yield
   rescue IOError
