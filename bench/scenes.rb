@@ -31,6 +31,21 @@ module Scenes
       columns(xs, ys, 1..side, 1..side, 0...16).map { |x, y, w, h, color| [x, y, sums(x, w), sums(y, h), color] }
     end
 
+    # x, y, radius, degrees and colour, with fractions
+    def smooth = columns(0.0..(width - side), 0.0..(height - side), 10.0..31.0, 0.0..72.0, 0...16)
+
+    # The points of a star, from its centre.
+    def star(radius, degrees)
+      Array.new(10) { Complex.polar(_1.even? ? radius : radius * 0.4, (degrees + (_1 * 36)) * Math::PI / 180).rect }
+    end
+
+    # For each variant and shape, the four points of a cubic curve, as eight numbers.
+    def curves
+      smooth.zip(columns(*[0.0..side] * 8)).map do |(xs, ys), offsets|
+        offsets.transpose.zip(xs, ys).map { |own, x, y| own.each_slice(2).flat_map { [x + _1, y + _2] } }
+      end
+    end
+
     def palette = Array.new(16) { [80 + (_1 * 11), 255 - (_1 * 13), 40 + (_1 * 53 % 200)] }
 
     # `total` layers of 128 x 128 cells, of which the upper ones are two thirds empty.
@@ -67,7 +82,12 @@ module Scenes
     Scene.new(name: "a 1920x1080 window with 50 sprites", kind: :sprites, total: 50, side: 32, window: true,
               width: 1920, height: 1080),
     Scene.new(name: "10,000 lines and boxes", kind: :shapes, goal: 3, total: 10_000, side: 60),
-    Scene.new(name: "chain of 50 targets", kind: :chain, goal: 3, total: 50, side: 16, width: 64, height: 64)
+    Scene.new(name: "chain of 50 targets", kind: :chain, goal: 3, total: 50, side: 16, width: 64, height: 64),
+    *{ circles: "translucent circles", gradient_boxes: "rounded boxes with gradients", stars: "translucent stars",
+       kept_stars: "stars from one Path", whole_stars: "stars from one Path, at whole pixels",
+       curves: "stroked curves" }.map do |kind, name|
+      Scene.new(name: "2,000 #{name}", kind:, total: 2000, side: 60, width: 1280, height: 720)
+    end
   ].freeze
 
   # Opaque squares for maps, and discs of alpha 128 for the rest.

@@ -2,8 +2,9 @@
 
 RSpec.describe "The two renderers", :gpu, :in_empty_folder do
   # Drivers round filtering and blending their own way, and each layer of a picture adds to that.
-  { single_draw: { tolerance: 3, outliers: 3 }, picture: { tolerance: 8, outliers: 4 } }.each do |scene, slack|
-    it "agree on a random #{scene}" do
+  { single_draw: { tolerance: 3, outliers: 3 }, picture: { tolerance: 8, outliers: 4 },
+    under_cameras: { tolerance: 8, outliers: 4 } }.each do |scene, slack|
+    it "agree on random draws: #{scene}" do
       seeds = 1..150
       output_of(<<~RUBY, env: { "DXRUBY_RENDERER" => "cpu" })
         require "#{__dir__}/support/random_scene"

@@ -11,18 +11,28 @@ require "tmpdir"
 # Random calls on a pool of objects, which the results of the calls renew.
 class ApiFuzzer
   CLASSES = [Image, RenderTarget, Font, Sprite, Shader, Shader::Core, Sound, SoundEffect, Vector, Matrix, Ayame,
-             CollisionBox, CollisionCircle, CollisionPoint, CollisionTriangle].freeze
+             CollisionBox, CollisionCircle, CollisionPoint, CollisionTriangle, DXRubyRS::Path, DXRubyRS::Gradient].freeze
   EXPECTED = [DXRubyError, TypeError, ArgumentError, RangeError, FrozenError, LocalJumpError, NoMethodError,
               EncodingError].freeze
   # These wait, or take minutes with a large but valid number.
   SKIPPED = %i[loop sync octave_perlin_noise].freeze
+  SCOPES = %i[transform clip].freeze
   ODD = [nil, true, false, -1, 2**31, -(2**31), 2**64, 1e30, Float::NAN, -Float::INFINITY, 0.5, 3r, "", "あ\n\xff", "\0",
          "a.png", "a.wav", :add, :none, :expand, :integer, [], [[]], [1, 2], [0, 0, 9, 9, 0, 9],
          [[0, nil], [1, 99]], {}].freeze
-  OPTIONS = %i[angle alpha scale_x scale_y center_x z blend color shader edge edge_width shadow dividex italic].freeze
+  OPTIONS = %i[angle alpha scale_x scale_y center_x z blend color shader edge edge_width shadow dividex italic
+               tint flash filter fill stroke width dash blur radius x scale].freeze
   SVG = '<svg viewBox="0 0 9 9"><circle r="5" opacity=".5"/><text y="9">a</text></svg>'
+  CURVES = "M1 1C9 0 20 30 4 9a5 9 30 1 0 3 3z"
+  PEN = { fill: "tan", stroke: "red", width: 3, dash: [2, 1], dash_offset: 1, miter_limit: 9, cap: :round, blur: 0 }.freeze
   # Arguments that chance would seldom find.
   KNOWN = {
+    draw_rect: [[1, 1, 9, 9, { **PEN, radius: 3 }], [1, 1, 9, 9, { stroke: Image.new(2, 2), radius: 3, width: 2 }]],
+    draw_ellipse: [[5, 5, 4, 9, PEN], [5, 5, 4, { fill: DXRubyRS::Gradient.radial(5, 5, 4, %w[red tan]), blur: 1 }]],
+    draw_polygon: [[[[0, 0], [9, 2], [1e9, 5]], PEN]], draw_polyline: [[[[0, 0], [9, 2], [3, 5]], { **PEN, x: 1 }]],
+    draw_path: [[CURVES, PEN], [DXRubyRS::Path.new(CURVES), { stroke: "red", width: 2, x: 1, blend: :none }]],
+    linear: [[0, 0, 9, 9, %w[red tan]]], radial: [[0, 0, 9, { 0 => "red", 1 => "tan" }]], arc_to: [[5, 5, 9, 3, { angle: 9 }]],
+    transform: [[{ x: 1, scale: 2, angle: 9, scale_y: 3 }]],
     encode: [[:jpeg, { quality: 9 }], [:webp, { quality: 9 }], [:webp], [:gif], [:bmp], [:tga], [:dds]],
     resize: [[5, 30, { fit: :cover }], [30, 5, { fit: :contain }]], slice_grid: [[3, 2, { margin: 1, spacing: 2 }]],
     from_rgba: [[2, 1, "12345678"]], load_svg_from_memory: [[SVG, { width: 7, height: 30 }]],
@@ -69,7 +79,8 @@ class ApiFuzzer
     image = Image.new(16, 16, [128, 1, 2, 3])
     [image, *image.slice_tiles(2, 1), RenderTarget.new(24, 24), RenderTarget.new(9, 9), Font.new(12), Shader.new(@core),
      Sprite.new(0, 0, image), Sprite.new(5, 5, image), Sound.load_from_memory(@wav), SoundEffect.new(5) { [99, 99] },
-     Vector.new(1, 2, 3), Matrix.rotation_z(9), Ayame.load_from_memory(@wav), pick(CLASSES - [Ayame]).allocate,
+     Vector.new(1, 2, 3), Matrix.rotation_z(9), Ayame.load_from_memory(@wav), DXRubyRS::Path.new(CURVES),
+     pick(CLASSES - [Ayame, DXRubyRS::Gradient]).allocate, DXRubyRS::Gradient.linear(0, 0, 9, 9, %w[red tan]),
      CollisionBox.new(image, 0, 0, 9, 9), CollisionCircle.new(nil, 0, 0, 9), CollisionTriangle.new(1, 0, 0, 9, 0, 0, 9)]
   end
 
@@ -111,8 +122,13 @@ class ApiFuzzer
     end
   end
 
+  def draw_on(target)
+    draws = methods_of(target).grep(/\Adraw/)
+    3.times { pick(draws).then { attempt(target, _1, arguments_for(_1)) } }
+  end
+
   def attempt(receiver, name, arguments)
-    result = receiver.public_send(name, *arguments) { [value, 99] }
+    result = receiver.public_send(name, *arguments) { SCOPES.include?(name) ? draw_on(receiver) : [value, 99] }
     @objects << result if CLASSES.include?(result.class)
     @accepted[name] = [arguments, *@accepted[name].first(7)]
     @succeeded += 1

@@ -1,9 +1,12 @@
 # frozen_string_literal: true
 
 require "dxruby_rs"
+require_relative "dxruby_shapes"
 
 # This gem, on the renderer that DXRUBY_RENDERER names.
 class DXRubyContender < Contender
+  include DXRubyShapes
+
   def initialize(*)
     super
     @target = @scene.window ? Window : RenderTarget.new(@scene.width, @scene.height, [0, 0, 0])

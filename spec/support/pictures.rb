@@ -34,9 +34,14 @@ RSpec::Matchers.define :look_like do |expected, tolerance: 0, outliers: 0, premu
   match do |actual|
     next false unless [actual.width, actual.height] == [expected.width, expected.height]
 
-    pairs = pixels(actual).flatten(1).zip(pixels(expected).flatten(1))
-    pairs.each { |pair| pair.map! { |alpha, *rgb| [alpha, *rgb.map { (_1 * alpha / 255.0).round }] } } if premultiplied
-    @wrong = pairs.each_index.reject { |i| pairs[i].transpose.all? { |a, b| (a - b).abs <= tolerance } }
+    first, second = [actual, expected].map { _1.to_rgba.unpack("N*") }
+    channels = lambda do |pixel|
+      *rgb, alpha = [pixel].pack("N").bytes
+      [alpha, *rgb.map { premultiplied ? (_1 * alpha / 255.0).round : _1 }]
+    end
+    @wrong = first.each_index.reject do |i|
+      first[i] == second[i] || channels[first[i]].zip(channels[second[i]]).all? { |a, b| (a - b).abs <= tolerance }
+    end
     @wrong.size <= outliers
   end
 

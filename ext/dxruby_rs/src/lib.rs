@@ -15,6 +15,7 @@ mod ruby;
 mod self_test;
 mod settings;
 mod shader;
+mod shape;
 mod snapshot;
 mod sound;
 mod sprite;
@@ -47,6 +48,7 @@ fn init(ruby: &Ruby) -> Result<(), magnus::Error> {
     advice::init(ruby)?;
     image::init(ruby, dxruby)?;
     font::init(ruby, dxruby)?;
+    shape::init(ruby)?;
     render_target::init(ruby, dxruby)?;
     window::init(ruby)?;
     shader::init(ruby, dxruby)?;

@@ -20,6 +20,8 @@ pub enum Error {
     Codec(String),
     #[error("{0}")]
     Font(String),
+    #[error("{0}")]
+    PathData(String),
     #[error(
         "no GPU adapter could be opened ({0}); install a graphics driver, or unset DXRUBY_RENDERER to draw on the CPU"
     )]

@@ -17,12 +17,14 @@ mod lease;
 mod paint;
 mod quads;
 mod rect;
+pub mod shape;
 mod simd;
 mod target;
 #[cfg(test)]
 mod testing;
 pub mod text;
 mod work;
+mod workers;
 
 pub use cancel::Cancel;
 pub use color::Color;

@@ -25,6 +25,10 @@ pub enum Blend {
     Multiply,
     /// `S * a + D * (1 - S * a)`
     Screen,
+    /// `D * (1 - a)`, for the target's alpha too. With `Plus` after it, it is a shape's `None`.
+    Erase,
+    /// `S * a + D`, and the alphas are added too.
+    Plus,
 }
 
 impl Blend {
@@ -58,14 +62,16 @@ pub enum Coloring {
     Silhouette,
     /// Replaces everything: no texture is read.
     Solid,
+    /// Multiplies the ink of a smooth shape's patch.
+    Patch,
 }
 
 impl Coloring {
-    /// The texel bits that are set before multiplying, which makes all three one formula.
+    /// The texel bits that are set before multiplying, which makes them all one formula.
     #[inline]
     pub(crate) fn saturated_bits(self) -> u32 {
         match self {
-            Self::Tint => 0,
+            Self::Tint | Self::Patch => 0,
             Self::Silhouette => Color::RGB_BITS,
             Self::Solid => !0,
         }

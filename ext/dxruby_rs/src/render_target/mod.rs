@@ -4,11 +4,13 @@
 
 mod arguments;
 mod blocks;
+mod brushes;
 mod bulk;
 mod drawing;
 mod regeneration;
 mod scopes;
 pub mod screen;
+mod shapes;
 mod text;
 mod tile_map;
 mod updating;
@@ -220,6 +222,7 @@ fn on_canvas(this: Held<RenderTarget>, change: fn(&mut Canvas<Value>)) -> Result
 pub fn define_drawing(owner: RClass) -> Result<()> {
     drawing::init(owner)?;
     scopes::init(owner)?;
+    shapes::init(owner)?;
     methods!(owner,
         "ox"() => |this: Surface| Ok(this.canvas()?.origin()[0]),
         "oy"() => |this: Surface| Ok(this.canvas()?.origin()[1]),

@@ -67,25 +67,39 @@ impl FromArg for Color {
     }
 }
 
+/// The ordinary blend comes first.
+const BLENDS: [(Key, Blend); 8] = [
+    (Key::Alpha, Blend::Alpha),
+    (Key::Add, Blend::Add),
+    (Key::None, Blend::None),
+    (Key::Add2, Blend::Add2),
+    (Key::Sub, Blend::Sub),
+    (Key::Sub2, Blend::Sub2),
+    (Key::Multiply, Blend::Multiply),
+    (Key::Screen, Blend::Screen),
+];
+
 /// `None` for the ordinary blend, and for anything unknown, which is drawn as that.
 #[inline(always)]
 pub fn special_blend(value: Value) -> Option<Blend> {
-    match Key::of(value)? {
-        Key::None => Some(Blend::None),
-        Key::Add => Some(Blend::Add),
-        Key::Add2 => Some(Blend::Add2),
-        Key::Sub => Some(Blend::Sub),
-        Key::Sub2 => Some(Blend::Sub2),
-        Key::Multiply => Some(Blend::Multiply),
-        Key::Screen => Some(Blend::Screen),
-        _ => None,
-    }
+    let given = Key::of(value)?;
+    BLENDS[1..].iter().find(|&&(key, _)| key == given).map(|&(_, blend)| blend)
 }
 
 impl FromArg for Blend {
     #[inline(always)]
     fn from_arg(value: Value, _: &str) -> Result<Self> {
         special_blend(value).map_or_else(|| advice::check_ordinary_blend(value).map(|()| Self::Alpha), Ok)
+    }
+}
+
+/// A blend as the methods that we add take it, which refuse an unknown one.
+pub struct KnownBlend(pub Blend);
+
+impl FromArg for KnownBlend {
+    #[inline]
+    fn from_arg(value: Value, name: &str) -> Result<Self> {
+        Key::choose(value, name, &BLENDS).map(Self)
     }
 }
 

@@ -19,7 +19,7 @@ mod rooted;
 mod scratch;
 pub mod stack;
 
-pub use colors::{Channels, CssColor, FilterNumber, special_blend};
+pub use colors::{Channels, CssColor, FilterNumber, KnownBlend, Opacity, special_blend};
 pub use convert::{Choice, Coordinate, FromArg, Text};
 pub use error::{Error, Result, protect};
 pub use gvl::{Global, GvlCell, handle_interrupts, without_gvl, without_gvl_interruptibly};

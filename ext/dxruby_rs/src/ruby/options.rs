@@ -21,6 +21,9 @@ macro_rules! keys {
 }
 
 keys! {
+    Fill "fill" Stroke "stroke" Radius "radius" Blur "blur" Rule "rule" Nonzero "nonzero" Evenodd "evenodd"
+    Cap "cap" Butt "butt" Round "round" Square "square" Join "join" Miter "miter" Bevel "bevel"
+    MiterLimit "miter_limit" Dash "dash" DashOffset "dash_offset" Large "large" Clockwise "clockwise"
     Z "z" Angle "angle" Alpha "alpha" ScaleX "scale_x" ScaleY "scale_y" Color "color" Blend "blend" Add "add"
     CenterX "center_x" CenterY "center_y" Scalex "scalex" Scaley "scaley" Centerx "centerx" Centery "centery"
     Shader "shader" OffsetSync "offset_sync" None "none" Add2 "add2" Sub "sub" Sub2 "sub2"
@@ -55,6 +58,16 @@ impl Key {
         }
         let candidates = slots_for(value).map_while(|slot| KEYS.get(usize::from(slot.load(Ordering::Relaxed))));
         candidates.map(|&(key, _)| key).find(|key| key.is(value))
+    }
+
+    /// What the Symbol `value` stands for among `choices`. `name` is what an error calls it.
+    #[inline]
+    pub fn choose<T: Copy>(value: Value, name: &str, choices: &[(Self, T)]) -> Result<T> {
+        if let Some(&(_, chosen)) = choices.iter().find(|(key, _)| key.is(value)) {
+            return Ok(chosen);
+        }
+        let names: Vec<_> = choices.iter().map(|(key, _)| format!(":{}", key.name())).collect();
+        Err(Error::argument(format_args!("{name} must be one of {}, not {}", names.join(", "), calls::inspect(value)?)))
     }
 
     #[inline(always)]

@@ -7,7 +7,7 @@
 //! | --- | --- |
 //! | `placing` | The origin, and DXRuby's ways to round a position |
 //! | `camera` | Nested transforms and clips |
-//! | `images`, `figures`, `maps` | One method for each kind of draw |
+//! | `images`, `figures`, `shapes`, `maps` | One method for each kind of draw |
 //! | `sources` | Each Image or target once, however often it is drawn |
 //! | `resolving` | What the host must look up just before an update |
 
@@ -17,6 +17,7 @@ mod images;
 mod maps;
 mod placing;
 mod resolving;
+mod shapes;
 mod sources;
 #[cfg(test)]
 mod tests;
@@ -37,6 +38,7 @@ pub use maps::{MapPlacement, TileRange};
 pub(crate) use placing::{Anchor, Pose};
 pub use placing::{Placement, Rounding};
 pub use resolving::{Question, Ticket};
+pub use shapes::{Brush, ShapeLook};
 pub use sources::Drawable;
 use sources::Sources;
 

@@ -112,6 +112,9 @@ impl Band<'_> {
                 _ => self.rectangle(simd, quad, paint.color, Over),
             };
         }
+        if let Some(patch) = scene.quads.patch_of(quad) {
+            return out_of_line!(simd, self.patch(simd, scene, quad, patch));
+        }
         let source = &scene.sources[quad.source.0 as usize];
         let texels = Aligned::new(source.own, quad.texel, [quad.area.x, quad.area.y]);
         with_blender!(simd, paint, source.form, Color::CLEAR, often_plain: true, |blender| {
@@ -148,7 +151,7 @@ impl Band<'_> {
 
     /// The part of `area` in this band, which it reaches.
     #[inline(always)]
-    fn part_of(&self, area: Rect) -> Rect {
+    pub fn part_of(&self, area: Rect) -> Rect {
         let top = area.y.max(self.top as u16);
         Rect::new(area.x, top, area.size.width, area.bottom().min(self.bottom as u16) - top)
     }
@@ -285,7 +288,7 @@ impl Band<'_> {
     }
 
     #[inline(always)]
-    fn run<S: Simd>(
+    pub fn run<S: Simd>(
         &mut self,
         simd: S,
         [x, y]: [usize; 2],

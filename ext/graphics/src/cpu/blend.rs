@@ -91,6 +91,8 @@ impl Factors {
             Blend::Sub => (0, !RGB, !0, 0, 0),
             Blend::Sub2 => (0, !RGB, !RGB, RGB, 0),
             Blend::Screen => (0, !0, 0, !0, 0),
+            Blend::Erase => (0, 0, !0, 0, 0),
+            Blend::Plus => (RGB, !RGB, 0, 0, 0),
         };
         let plain = Self { f_is_alpha, f_is_one, g_is_alpha, g_is_source, g_is_one };
         if is_weighted { Self { f_is_alpha: 0, f_is_one: f_is_one | f_is_alpha, ..plain } } else { plain }
@@ -174,7 +176,8 @@ impl<S: Simd> Blender<S> for General {
         }
         if self.multiplies {
             // Where the target is see-through, the source shows as it is.
-            source = multiply::<S>(source, saturating_add::<S>(below, alphas::<S>(below) ^ !0));
+            let on_clear = multiply::<S>(source, (alphas::<S>(below) ^ !0) | !RGB);
+            source = saturating_add::<S>(multiply::<S>(source, below & RGB), on_clear);
         }
         Blender::<S>::blend(self.factors, source, below)
     }

@@ -2,13 +2,14 @@
 
 mod band;
 mod blend;
+mod inks;
+mod patch;
 mod polygon;
 mod sample;
 mod scene;
 mod shading;
 #[cfg(test)]
 mod tests;
-mod workers;
 
 use std::sync::Mutex;
 
@@ -18,10 +19,10 @@ use crate::engine::{Renderer, Tally};
 use crate::image::Bitmap;
 use crate::job::Job;
 use crate::quads::Quads;
+use crate::workers::Workers;
 use crate::{Cancel, Picture, Result, Size, Work};
 use band::Band;
 use scene::{BandRanges, Scene};
-use workers::Workers;
 
 /// Enough bands for threads to even out their loads; more would only cut more quads in two.
 const BANDS_PER_THREAD: usize = 4;
@@ -31,7 +32,7 @@ const MIN_BAND_PIXELS: usize = 4096;
 
 pub(crate) struct Cpu {
     level: Level,
-    workers: Workers,
+    workers: &'static Workers,
 }
 
 impl Cpu {
@@ -40,7 +41,7 @@ impl Cpu {
     }
 
     pub fn with_level(level: Level) -> Self {
-        Self { level, workers: Workers::new() }
+        Self { level, workers: Workers::shared() }
     }
 
     /// Every input of `job` has pixels. With `paints_over`, `pixels` stand in for its ground.

@@ -1,7 +1,7 @@
 //! Where the source pixels of a run come from.
 
 use fearless_simd::prelude::*;
-use glam::DVec2;
+use glam::{DAffine2, DVec2};
 
 use crate::image::View;
 use crate::simd::{MAX_LANES, lane_numbers, lanes, load, narrow, widen};
@@ -127,6 +127,17 @@ impl Mapping {
         let per_x = (first_texels * second.y - second_texels * first.y) * scale;
         let per_y = (second_texels * first.x - first_texels * second.x) * scale;
         Self { origin: texels[0] + per_x * (0.5 - points[0].x) + per_y * (0.5 - points[0].y), per_x, per_y }
+    }
+
+    #[inline(always)]
+    pub fn of(to_texels: DAffine2) -> Self {
+        let origin = to_texels.transform_point2(DVec2::splat(0.5));
+        Self { origin, per_x: to_texels.matrix2.x_axis, per_y: to_texels.matrix2.y_axis }
+    }
+
+    #[inline(always)]
+    pub fn moved(self, texels: DVec2) -> Self {
+        Self { origin: self.origin + texels, ..self }
     }
 
     #[inline(always)]

@@ -8,7 +8,7 @@ use super::blend::Form;
 use super::sample::Texels;
 use crate::image::{Bitmap, View};
 use crate::job::{Ground, Job, Texture};
-use crate::quads::{Quad, Quads};
+use crate::quads::{Ink, Quad, Quads, Warp};
 use crate::{Cancel, Color, Coloring, Filter, Paint, Picture, Result, Source, Work};
 
 /// How many quads one vector comparison sorts out.
@@ -73,7 +73,7 @@ impl<'a> Scene<'a> {
             Ground::Picture(picture) => Start::Copy(pixels_of(picture).pixels()),
         };
         let sources = arena.alloc_slice_fill_iter(job.sources.iter().map(SourcePixels::of));
-        if !quads.warps.is_empty() {
+        if !quads.warps.is_empty() || !quads.patches.is_empty() {
             add_weighted_copies(job, quads, sources)?;
         }
 
@@ -125,11 +125,15 @@ fn pixels_of(input: &Picture) -> &Bitmap {
 
 /// Filtering plain colours would mix in those of clear texels.
 fn add_weighted_copies<'a>(job: &'a Job, quads: Quads, sources: &mut [SourcePixels<'a>]) -> Result<()> {
-    for quad in quads.list.iter().filter(|quad| weights_texels(quad.paint)) {
-        let index = quad.source.0 as usize;
+    let is_filtered = |warp: &Warp| warp.filter == Filter::Linear && quads.shading_of(warp).is_none();
+    let weighted_source = |quad: &Quad| match quads.patch_of(quad).map(|patch| &patch.ink) {
+        Some(Ink::Picture(picture)) => quad.paint.blend.weights_by_alpha().then_some(picture.source),
+        Some(_) => None,
+        None => (weights_texels(quad.paint) && quads.warp_of(quad).is_some_and(is_filtered)).then_some(quad.source),
+    };
+    for index in quads.list.iter().filter_map(weighted_source).map(|source| source.0 as usize) {
         if sources[index].form == Form::Plain
             && sources[index].weighted.is_none()
-            && quads.warp_of(quad).is_some_and(|warp| warp.filter == Filter::Linear && quads.shading_of(warp).is_none())
             && let Texture::Sheet(sheet) = &job.sources[index].texture
         {
             sources[index].weighted = Texels::new(sheet.premultiplied()?.view().part(job.sources[index].rect));

@@ -9,8 +9,10 @@ use crate::job::Job;
 use crate::{Blend, Cancel, Color, Coloring, Error, Filter, Filters, Paint, Rect, Size};
 
 const SIZE: Size = Size::new(45, 37);
-const BLENDS: [Blend; 8] =
-    [Blend::Alpha, Blend::None, Blend::Add, Blend::Add2, Blend::Sub, Blend::Sub2, Blend::Multiply, Blend::Screen];
+const BLENDS: [Blend; 10] = {
+    use Blend::*;
+    [Alpha, None, Add, Add2, Sub, Sub2, Multiply, Screen, Erase, Plus]
+};
 
 fn noise(random: &mut fastrand::Rng, size: Size) -> Bitmap {
     Bitmap::from_pixels(size, (0..size.area()).map(|_| random.u32(..))).unwrap()
@@ -42,11 +44,13 @@ fn formula(look: &Look<()>, source: Color, below: Color) -> [f64; 4] {
         let weighted = flashed(texel[i] * tint[i] * a);
         let mixed = match look.paint.blend {
             Blend::None if i == 0 => a,
+            Blend::Erase => d[i] * (1.0 - a),
+            Blend::Plus if i == 0 => a + d[0],
             _ if i == 0 => a + d[0] * (1.0 - a),
             Blend::None => weighted,
             Blend::Opaque => plain,
             Blend::Alpha => weighted + d[i] * (1.0 - a),
-            Blend::Add => weighted + d[i],
+            Blend::Add | Blend::Plus => weighted + d[i],
             Blend::Add2 => plain + d[i] * (1.0 - a),
             Blend::Sub => d[i] * (1.0 - a),
             Blend::Sub2 => d[i] * (1.0 - plain),

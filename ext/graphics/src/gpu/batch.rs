@@ -10,7 +10,7 @@ use super::INSTANCES_PER_BUFFER;
 use super::pipelines::Program;
 use super::residents::{Form, Home, PageId};
 use crate::job::{Job, SourceIndex};
-use crate::quads::{Quad, Quads, Warp};
+use crate::quads::{Ink, Quad, Quads, Warp};
 use crate::{Blend, Color, Coloring, Error, Filter, Rect, Result, Work};
 
 /// As `quad.wgsl` reads it.
@@ -22,7 +22,8 @@ pub struct Instance {
     home: [u16; 4],
     color: u32,
     flash: u32,
-    /// 255 or 0: whether the texel's colour counts as white, whether its alpha counts as opaque, and whether to filter.
+    /// 255 or 0: whether the texel's colour counts as white, whether its alpha counts as opaque, whether
+    /// to filter, and whether it is a patch.
     switches: [u8; 4],
 }
 
@@ -78,6 +79,17 @@ impl Instance {
             switches: switches.map(|is_on| 255 * u8::from(is_on)),
         }
     }
+
+    /// For a quad of a smooth shape, whose patch is packed at `record`. `patch.wgsl` says what goes where.
+    fn of_patch(quad: &Quad, record: u32, home: Rect, to_clip_space: Vec2) -> Self {
+        let halves = |number: u32| [(number & 0xffff) as f32, (number >> 16) as f32];
+        Self {
+            texels: [halves(record), halves(quad.mask_offset() as u32)],
+            flash: u32::from(quad.area.size.width) | u32::from(quad.area.size.height) << 16,
+            switches: [0, 0, 255 * u8::from(quad.paint.blend.weights_by_alpha()), 255],
+            ..Self::of(quad, None, home, to_clip_space)
+        }
+    }
 }
 
 /// One draw call.
@@ -108,6 +120,7 @@ impl<'a> Batches<'a> {
         arena: &'a Arena,
         job: &Job,
         quads: Quads,
+        patch_records: &[u32],
         slice: Work,
         mut home_of: impl FnMut(SourceIndex, Form) -> Result<Home>,
     ) -> Result<Self> {
@@ -121,21 +134,30 @@ impl<'a> Batches<'a> {
             let warp = quads.warp_of(quad);
             let shading = warp.filter(|warp| warp.shading != Warp::UNSHADED).map(|warp| warp.shading as usize);
             let form = if paint.blend.weights_by_alpha() { Form::Weighted } else { Form::Plain };
-            let is_textured = paint.coloring != Coloring::Solid && shading.is_none();
-            let home = if is_textured { Some(home_of(quad.source, form)?) } else { None };
-            let instance = Instance::of(quad, warp, home.map_or(Rect::default(), |home| home.rect), to_clip_space);
+            let patch = quads.patch_of(quad);
+            let picture = patch.and_then(|patch| if let Ink::Picture(ink) = &patch.ink { Some(ink) } else { None });
+            let is_textured = paint.coloring != Coloring::Solid && shading.is_none() && patch.is_none();
+            let source = if is_textured { Some(quad.source) } else { picture.map(|ink| ink.source) };
+            let home = source.map(|source| home_of(source, form)).transpose()?;
+            let home_rect = home.map_or(Rect::default(), |home| home.rect);
+            let instance = match patch {
+                None => Instance::of(quad, warp, home_rect, to_clip_space),
+                Some(_) => Instance::of_patch(quad, patch_records[quad.source.0 as usize], home_rect, to_clip_space),
+            };
             instances.push(instance);
 
             let stretch = home.zip(warp);
             let needs_exact = stretch.is_some_and(|(home, warp)| {
                 home.has_neighbours || warp.filter == Filter::Point || Color(instance.flash).alpha() > 0
             });
+            let sprite_program = if needs_exact { Program::Exact } else { Program::Basic };
+            let filter = picture.map(|ink| ink.filter).or(stretch.map(|(_, warp)| warp.filter));
             let next = Batch {
                 instances: index..index + 1,
                 blend: paint.blend,
                 page: home.map(|home| home.page),
-                program: if needs_exact { Program::Exact } else { Program::Basic },
-                filter: stretch.map_or(Filter::Point, |(_, warp)| warp.filter),
+                program: if patch.is_some() { Program::Patched } else { sprite_program },
+                filter: filter.unwrap_or(Filter::Point),
                 scissor: warp.map_or(job.size.into(), |warp| warp.clip),
                 shading,
                 work: if job.work > slice { quads.work_of(quad) } else { Work::NONE },

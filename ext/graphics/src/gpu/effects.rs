@@ -144,7 +144,7 @@ impl Effects {
             let source = wgpu::ShaderSource::Wgsl(program.wgsl(equation.premultiplies).into());
             pipelines.build(
                 device,
-                layout,
+                &[Some(layout)],
                 &device.raw.create_shader_module(wgpu::ShaderModuleDescriptor { label: Some("effect"), source }),
                 ["place_effect", "shade"],
                 equation,

@@ -12,6 +12,7 @@ mod in_flight;
 mod overrun;
 mod page;
 mod pass;
+mod patches;
 mod pipelines;
 mod readback;
 mod residents;
@@ -28,6 +29,7 @@ use buffer::GrowingBuffer;
 use device::Device;
 use effects::Effects;
 use in_flight::InFlight;
+use patches::PatchTexture;
 use pipelines::Pipelines;
 use readback::Readback;
 use residents::Residents;
@@ -61,6 +63,7 @@ struct Resources {
     pipelines: Pipelines,
     residents: Residents,
     instance_buffers: Vec<GrowingBuffer>,
+    patch_texture: PatchTexture,
     effects: Effects,
     in_flight: InFlight,
 }
@@ -75,6 +78,7 @@ impl Gpu {
             residents: Residents::new(&device, &pipelines),
             pipelines,
             instance_buffers: Vec::new(),
+            patch_texture: PatchTexture::default(),
             effects: Effects::default(),
             in_flight: InFlight::new(backlog.clone()),
         };
@@ -161,6 +165,7 @@ impl Renderer for Gpu {
         if all_spare {
             resources.residents.drop_spare();
             resources.instance_buffers.clear();
+            resources.patch_texture = PatchTexture::default();
         }
     }
 

@@ -6,6 +6,8 @@ use super::batch::{Batch, Batches};
 use super::effects::Prepared;
 use super::overrun::OverrunFlag;
 use super::page::extent;
+use super::patches::Packed;
+use super::pipelines::Program;
 use super::residents::{Form, Home, PageId};
 use super::{Device, GrowingBuffer, INSTANCES_PER_BUFFER, Pipelines, Residents, Resources};
 use crate::engine::Tally;
@@ -24,6 +26,7 @@ struct Plan<'a> {
     batches: &'a [Batch],
     buffers: &'a [wgpu::Buffer],
     effects: &'a [Prepared],
+    patches: Option<wgpu::BindGroup>,
 }
 
 impl Resources {
@@ -46,7 +49,8 @@ impl Resources {
             }
         };
         let slice = if device.is_software { SOFTWARE_SLICE } else { HARDWARE_SLICE };
-        let Batches { instances, batches } = Batches::new(arena, job, quads, slice, &mut home_of)?;
+        let patches = Packed::new(arena, quads.patches)?;
+        let Batches { instances, batches } = Batches::new(arena, job, quads, patches.records, slice, &mut home_of)?;
         for source in quads.shadings.iter().flat_map(|shading| shading.samplers).filter_map(|sampler| sampler.texture) {
             home_of(source, Form::Whole)?;
         }
@@ -65,9 +69,11 @@ impl Resources {
             .map(|(buffer, part)| buffer.fill(device, wgpu::BufferUsages::VERTEX, bytemuck::cast_slice(part)).clone())
             .collect();
 
+        let patches = self.patch_texture.fill(device, &self.pipelines, patches)?;
+
         let mut encoder = device.encoder();
         let page = self.page_with_ground(device, job, &mut encoder)?;
-        let plan = Plan { job, slice, batches: &batches, buffers: &buffers, effects: &effects };
+        let plan = Plan { job, slice, batches: &batches, buffers: &buffers, effects: &effects, patches };
         let submitted = self.submit_slices(device, picture, page, &plan, encoder, cancel);
         let overran = submitted.and_then(|()| overrun.map_or(Ok(false), |flag| flag.is_set(device, cancel)));
         let overran = overran.inspect_err(|_| self.residents.free_page(page))?;
@@ -156,6 +162,9 @@ fn record(
         return commands.draw(0..4, instances);
     }
     commands.set_bind_group(0, residents.binding(batch.page, batch.filter), &[]);
+    if batch.program == Program::Patched {
+        commands.set_bind_group(1, plan.patches.as_ref(), &[]);
+    }
     let rest = (batch.blend == Blend::Multiply && !plan.job.is_opaque).then(Equation::rest_of_multiply);
     for equation in std::iter::once(batch.blend.into()).chain(rest) {
         commands.set_pipeline(pipelines.for_quads(device, batch.program, equation.for_weighted_source()));

@@ -13,13 +13,19 @@ pub const TEXTURE_BINDING: wgpu::BindingType = wgpu::BindingType::Texture {
     view_dimension: wgpu::TextureViewDimension::D2,
     multisampled: false,
 };
+const PATCH_BINDING: wgpu::BindingType = wgpu::BindingType::Texture {
+    sample_type: wgpu::TextureSampleType::Uint,
+    view_dimension: wgpu::TextureViewDimension::D2,
+    multisampled: false,
+};
 pub const SAMPLER_BINDING: wgpu::BindingType = wgpu::BindingType::Sampler(wgpu::SamplerBindingType::Filtering);
 
-/// The programs in `quad.wgsl`. Each can do all that the one before it can, more slowly.
+/// The programs in `quad.wgsl` and `patch.wgsl`. Each can do all that the one before it can, more slowly.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Program {
     Basic,
     Exact,
+    Patched,
 }
 
 impl Program {
@@ -27,6 +33,7 @@ impl Program {
         match self {
             Self::Basic => ["place_basic", "paint_basic"],
             Self::Exact => ["place_exact", "paint_exact"],
+            Self::Patched => ["place_patched", "paint_patched"],
         }
     }
 }
@@ -36,6 +43,7 @@ pub struct Pipelines {
     shader: wgpu::ShaderModule,
     made: HashMap<(Program, Equation), wgpu::RenderPipeline>,
     page_layout: wgpu::BindGroupLayout,
+    patch_layout: wgpu::BindGroupLayout,
     /// Indexed by `Filter`.
     samplers: [wgpu::Sampler; 2],
 }
@@ -63,11 +71,15 @@ pub fn sampler(device: &Device, address: [Address; 2], filter: Filter) -> wgpu::
 impl Pipelines {
     /// It makes the commonest one at once, which shows whether the driver can.
     pub fn new(device: &Device) -> Self {
-        let entries = &[layout_entry(0, TEXTURE_BINDING), layout_entry(1, SAMPLER_BINDING)];
+        let layout_of = |entries: &[_]| {
+            device.raw.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label: None, entries })
+        };
+        let source = wgpu::ShaderSource::Wgsl(concat!(include_str!("quad.wgsl"), include_str!("patch.wgsl")).into());
         let mut pipelines = Self {
-            shader: device.raw.create_shader_module(wgpu::include_wgsl!("quad.wgsl")),
+            shader: device.raw.create_shader_module(wgpu::ShaderModuleDescriptor { label: Some("quads"), source }),
             made: HashMap::default(),
-            page_layout: device.raw.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label: None, entries }),
+            page_layout: layout_of(&[layout_entry(0, TEXTURE_BINDING), layout_entry(1, SAMPLER_BINDING)]),
+            patch_layout: layout_of(&[layout_entry(0, PATCH_BINDING)]),
             samplers: [Filter::Point, Filter::Linear].map(|filter| sampler(device, [Address::Clamp; 2], filter)),
         };
         pipelines.for_quads(device, Program::Basic, Equation::from(Blend::Alpha).for_weighted_source());
@@ -88,9 +100,16 @@ impl Pipelines {
         })
     }
 
+    pub fn patch_binding(&self, device: &Device, view: &wgpu::TextureView) -> wgpu::BindGroup {
+        let entries = &[wgpu::BindGroupEntry { binding: 0, resource: wgpu::BindingResource::TextureView(view) }];
+        device.raw.create_bind_group(&wgpu::BindGroupDescriptor { label: None, layout: &self.patch_layout, entries })
+    }
+
     pub fn for_quads(&mut self, device: &Device, program: Program, equation: Equation) -> &wgpu::RenderPipeline {
         if !self.made.contains_key(&(program, equation)) {
-            let pipeline = self.build(device, &self.page_layout, &self.shader, program.entry_points(), equation);
+            let layouts = [Some(&self.page_layout), Some(&self.patch_layout)];
+            let used = &layouts[..if program == Program::Patched { 2 } else { 1 }];
+            let pipeline = self.build(device, used, &self.shader, program.entry_points(), equation);
             self.made.insert((program, equation), pipeline);
         }
         &self.made[&(program, equation)]
@@ -100,15 +119,14 @@ impl Pipelines {
     pub fn build(
         &self,
         device: &Device,
-        bindings: &wgpu::BindGroupLayout,
+        bind_group_layouts: &[Option<&wgpu::BindGroupLayout>],
         fragment: &wgpu::ShaderModule,
         entry_points: [&str; 2],
         equation: Equation,
     ) -> wgpu::RenderPipeline {
-        let layout = device.raw.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
-            bind_group_layouts: &[Some(bindings)],
-            ..Default::default()
-        });
+        let layout = device
+            .raw
+            .create_pipeline_layout(&wgpu::PipelineLayoutDescriptor { bind_group_layouts, ..Default::default() });
         let [color, alpha] = [0, 1].map(|part| component(equation, part));
         let blend = Some(wgpu::BlendState { color, alpha }).filter(|&state| state != wgpu::BlendState::REPLACE);
         let write_mask = wgpu::ColorWrites::from_bits_truncate((!equation.unwritten).into());

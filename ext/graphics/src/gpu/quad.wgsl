@@ -11,7 +11,7 @@ struct Instance {
     // Both in blue, green, red, alpha order.
     @location(4) color: vec4f,
     @location(5) flash: vec4f,
-    // The floors of the texel's colour and alpha, and whether to filter.
+    // The floors of the texel's colour and alpha, whether to filter, and whether it is a patch.
     @location(6) switches: vec4f,
 }
 
@@ -78,12 +78,20 @@ fn place_exact(@builtin(vertex_index) corner: u32, quad: Instance) -> Exact {
     return Exact(position_of(corner, quad), texel, quad.color.bgra, vec4f(quad.home), quad.flash.bgra, quad.switches.xy);
 }
 
+// `texel` is from the source's corner, and then whether to filter.
+fn texel_at(texel: vec3f, rough_home: vec4f) -> vec4f {
+    let home = round(rough_home);
+    let wanted = select(floor(texel.xy) + 0.5, texel.xy, texel.z > 0.5);
+    let inside = max(min(wanted, home.zw - 0.5), vec2(0.5));
+    return textureSampleLevel(page, page_sampler, (home.xy + inside) / vec2f(textureDimensions(page)), 0.0);
+}
+
+fn exact_color(in: Exact) -> vec4f {
+    let color = max(texel_at(in.texel, in.home), in.floors.xxxy) * in.color;
+    return vec4(mix(color.rgb, in.flash.rgb * color.a, in.flash.a), color.a);
+}
+
 @fragment
 fn paint_exact(in: Exact) -> @location(0) vec4f {
-    let home = round(in.home);
-    let wanted = select(floor(in.texel.xy) + 0.5, in.texel.xy, in.texel.z > 0.5);
-    let inside = max(min(wanted, home.zw - 0.5), vec2(0.5));
-    let texel = textureSampleLevel(page, page_sampler, (home.xy + inside) / vec2f(textureDimensions(page)), 0.0);
-    let color = max(texel, in.floors.xxxy) * in.color;
-    return vec4(mix(color.rgb, in.flash.rgb * color.a, in.flash.a), color.a);
+    return exact_color(in);
 }

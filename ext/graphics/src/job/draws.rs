@@ -9,6 +9,7 @@ use memory::{Category, List, NoRoom, Surplus};
 
 use crate::canvas::{Pose, TileGrid, TileRange};
 use crate::image::Point;
+use crate::shape::{Gradient, Outline};
 use crate::{Color, Filter, Paint};
 
 const ALWAYS_KEPT_BYTES: usize = 4 << 20;
@@ -73,6 +74,8 @@ pub(crate) enum Kind {
     Figure(Figure),
     /// An index into `Draws::maps`.
     Map(u32),
+    /// An index into `Draws::shapes`.
+    Shape(u32),
 }
 
 #[derive(Clone, Copy)]
@@ -105,6 +108,26 @@ pub(crate) struct TileMap {
     /// The cells that reach the target, which start at `first_cell` in `Draws::cells`. Set at the update.
     pub visible: TileRange,
     pub first_cell: usize,
+}
+
+/// The fill or the stroke of a smooth shape.
+#[derive(Clone)]
+pub(crate) struct ShapeDraw {
+    pub outline: Outline,
+    pub paint: ShapePaint,
+    /// Moves the outline and its paint, before the camera.
+    pub shift: DVec2,
+    /// A standard deviation, in the draw's units.
+    pub blur: f64,
+}
+
+#[derive(Clone)]
+pub(crate) enum ShapePaint {
+    /// The reservation's.
+    Color,
+    Gradient(Gradient),
+    /// The reservation's source.
+    Picture,
 }
 
 /// An effect with the values that one draw has for it.
@@ -175,6 +198,7 @@ lists! {
     tiles: SourceIndex,
     /// The visible cells of every map, row by row: an index among its tiles, or `EMPTY_CELL`.
     cells: u32,
+    shapes: ShapeDraw,
     effects: EffectUse,
     parameters: f32,
     effect_textures: Option<SourceIndex>,

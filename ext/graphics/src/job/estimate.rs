@@ -1,10 +1,12 @@
 //! How long a Job may take, judged before it is sorted or clipped. It errs on the long side.
 
-use super::{Detail, Figure, Job, Kind, Reservation};
+use super::{Detail, Figure, Job, Kind, Reservation, ShapeDraw, ShapePaint};
 use crate::Work;
 
 /// Sorting a draw and making its quad.
 const PER_DRAW: Work = Work(300);
+/// Stroking, flattening and rasterising one line or curve of a shape.
+const PER_PIECE: Work = Work(2000);
 /// How many plain pixels one filtered pixel is worth.
 const FILTERED: u64 = 8;
 const HUGE_TEXTURE: Work = Work(1 << 24);
@@ -59,6 +61,16 @@ impl Job {
             }
             Kind::Figure(Figure::Circle { radius } | Figure::FilledCircle { radius }) => {
                 covering(4.0 * radius * (radius + PER_DRAW.0 as f64))
+            }
+            Kind::Shape(shape) => {
+                let ShapeDraw { outline, paint, blur, .. } = &self.draws.shapes[shape as usize];
+                let pixels = covering(outline.reach.inflate(3.0 * blur, 3.0 * blur).area());
+                let painting = match paint {
+                    ShapePaint::Color => pixels * 2,
+                    ShapePaint::Gradient(gradient) => pixels * (FILTERED + gradient.steps.len() as u64),
+                    ShapePaint::Picture => (pixels + Work(source_area() as u64)) * FILTERED,
+                };
+                painting + PER_PIECE * outline.pieces as u64 + pixels * if *blur > 0.0 { FILTERED } else { 0 }
             }
             Kind::Map(map) => {
                 let cells = self.draws.maps[map as usize].visible.cell_count() as u64;

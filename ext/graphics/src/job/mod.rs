@@ -14,7 +14,9 @@ use memory::{Category, List};
 
 use crate::image::Sheet;
 use crate::{Color, Filters, Picture, Rect, Size, Work};
-pub(crate) use draws::{Detail, Draws, EffectUse, Kind, Lengths, PosedImage, Reservation, State, TileMap};
+pub(crate) use draws::{
+    Detail, Draws, EffectUse, Kind, Lengths, PosedImage, Reservation, ShapeDraw, ShapePaint, State, TileMap,
+};
 pub use draws::{EMPTY_CELL, Figure, SourceIndex};
 
 /// Tells one Image or target from all others.

@@ -3,10 +3,12 @@
 use glam::{DAffine2, DVec2};
 use memory::{Arena, ArenaVec};
 
+use super::masks::{MaskOrder, make_masks};
 use super::sort::order_by_z;
-use super::{Quad, Quads, Shading, Warp};
+use super::{Patch, Quad, Quads, Shading, Warp};
 use crate::canvas::Anchor;
 use crate::job::{Detail, Draws, Job, Kind, Reservation, SourceIndex, State};
+use crate::shape::Rasterizer;
 use crate::{Cancel, Error, Paint, Rect, Result};
 
 const NO_ROOM: Error = Error::NoRoom("this update");
@@ -25,6 +27,12 @@ pub(super) struct Builder<'a> {
     pub warps: ArenaVec<'a, Warp>,
     pub shadings: ArenaVec<'a, Shading<'a>>,
     pub vertices_overran: bool,
+    pub patches: ArenaVec<'a, Patch<'a>>,
+    pub mask_orders: ArenaVec<'a, MaskOrder<'a>>,
+    /// Of all the masks so far.
+    pub mask_bytes: usize,
+    /// Made when a shape first needs one.
+    pub rasterizer: Option<Box<Rasterizer>>,
 }
 
 impl<'a> Builder<'a> {
@@ -34,6 +42,7 @@ impl<'a> Builder<'a> {
         let bytes = (usual_quads(draws) + draws.cells.len()) * size_of::<Quad>()
             + usual_warps(draws) * size_of::<Warp>()
             + draws.effects.len() * BYTES_PER_EFFECT
+            + draws.shapes.len() * size_of::<Patch>()
             + sort_keys;
         if bytes > arena.chunk_capacity() {
             // Twice over, since each chunk of an arena doubles the last.
@@ -47,6 +56,10 @@ impl<'a> Builder<'a> {
             warps: ArenaVec::with_capacity_in(draws.details.len(), arena),
             shadings: ArenaVec::with_capacity_in(draws.effects.len(), arena),
             vertices_overran: false,
+            patches: ArenaVec::with_capacity_in(draws.shapes.len(), arena),
+            mask_orders: ArenaVec::new_in(arena),
+            mask_bytes: 0,
+            rasterizer: None,
         })
     }
 
@@ -65,11 +78,13 @@ impl<'a> Builder<'a> {
                 Some(detail) => self.detailed(draw, detail, cancel)?,
             }
         }
+        make_masks(self.mask_orders.into_bump_slice_mut(), &mut self.patches, cancel)?;
         Ok(Quads {
             list: self.quads.into_bump_slice(),
             warps: self.warps.into_bump_slice(),
             shadings: self.shadings.into_bump_slice(),
             vertices_overran: self.vertices_overran,
+            patches: self.patches.into_bump_slice(),
         })
     }
 
@@ -96,6 +111,7 @@ impl<'a> Builder<'a> {
             Kind::Morph { corners, cells } => self.morphed(draw.source, corners, cells, draw.paint)?,
             Kind::Figure(figure) => self.figure(position, figure, draw.paint)?,
             Kind::Map(map) => self.map(&self.job.draws.maps[map as usize])?,
+            Kind::Shape(shape) => self.shape(&self.job.draws.shapes[shape as usize], draw.source, draw.paint)?,
         }
         Ok(())
     }

@@ -26,16 +26,22 @@ impl From<Blend> for Equation {
             Blend::None => (SrcAlpha, Zero),
             Blend::Opaque => (One, Zero),
             Blend::Alpha => (SrcAlpha, InvSrcAlpha),
-            Blend::Add => (SrcAlpha, One),
+            Blend::Add | Blend::Plus => (SrcAlpha, One),
             Blend::Add2 => (One, InvSrcAlpha),
-            Blend::Sub => (Zero, InvSrcAlpha),
+            Blend::Sub | Blend::Erase => (Zero, InvSrcAlpha),
             Blend::Sub2 => (Zero, InvSrcColor),
             Blend::Multiply => (DestColor, InvSrcAlpha),
             Blend::Screen => (One, InvSrcColor),
         };
+        let (source_alpha, destination_alpha) = match blend {
+            Blend::None => (One, Zero),
+            Blend::Erase => (Zero, InvSrcAlpha),
+            Blend::Plus => (One, One),
+            _ => (One, InvSrcAlpha),
+        };
         Self {
-            source: [source, One],
-            destination: [destination, if blend == Blend::None { Zero } else { InvSrcAlpha }],
+            source: [source, source_alpha],
+            destination: [destination, destination_alpha],
             op: [BlendOp::Add; 2],
             unwritten: if matches!(blend, Blend::Opaque | Blend::Multiply) { ALPHA_BIT } else { 0 },
             premultiplies: matches!(blend, Blend::Multiply | Blend::Screen),

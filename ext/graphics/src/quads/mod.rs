@@ -7,12 +7,16 @@ mod builder;
 mod equation;
 mod figures;
 mod maps;
+mod masks;
+mod patch;
 mod quad;
 mod shading;
+mod shapes;
 mod sort;
 mod warps;
 
 use builder::Builder;
 pub(crate) use equation::Equation;
+pub(crate) use patch::{Coverage, Ink, Patch, PictureInk};
 pub(crate) use quad::{Quad, Quads, Warp};
 pub(crate) use shading::{BoundSampler, Shading};

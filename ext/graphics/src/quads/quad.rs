@@ -3,7 +3,7 @@
 use glam::Vec2;
 use memory::Arena;
 
-use super::{Builder, Shading};
+use super::{Builder, Patch, Shading};
 use crate::job::{Job, SourceIndex};
 use crate::{Cancel, Color, Coloring, Filter, Paint, Rect, Result, Work};
 
@@ -11,9 +11,9 @@ use crate::{Cancel, Color, Coloring, Filter, Paint, Rect, Result, Work};
 pub(crate) struct Quad {
     /// The pixels covered, inside the target and never empty. A warped quad covers only some of them.
     pub area: Rect,
-    /// The texel of its source that an unwarped quad shows at its first pixel.
+    /// The texel of its source that an unwarped quad shows at its first pixel. See also `mask_offset`.
     pub texel: [u16; 2],
-    /// Never an empty source. It is meaningless for a solid paint.
+    /// Never an empty source. It is meaningless for a solid paint, and for a patch it indexes `Quads::patches`.
     pub source: SourceIndex,
     /// An index into `Quads::warps`, or `UNWARPED`.
     pub warp: u32,
@@ -22,6 +22,18 @@ pub(crate) struct Quad {
 
 impl Quad {
     pub const UNWARPED: u32 = u32::MAX;
+
+    #[inline]
+    pub fn of_patch(area: Rect, patch: usize, mask_offset: usize, paint: Paint) -> Self {
+        let texel = [mask_offset as u16, (mask_offset >> 16) as u16];
+        Self { area, texel, source: SourceIndex(patch as u32), warp: Self::UNWARPED, paint }
+    }
+
+    /// Where its first pixel is in its patch's mask.
+    #[inline]
+    pub fn mask_offset(&self) -> usize {
+        usize::from(self.texel[0]) | usize::from(self.texel[1]) << 16
+    }
 }
 
 /// Free corners: two affine triangles, split from top right to bottom left.
@@ -52,6 +64,7 @@ pub(crate) struct Quads<'a> {
     pub shadings: &'a [Shading<'a>],
     /// Whether a loop of a vertex shader was given up.
     pub vertices_overran: bool,
+    pub patches: &'a [Patch<'a>],
 }
 
 impl<'a> Quads<'a> {
@@ -69,13 +82,18 @@ impl<'a> Quads<'a> {
         self.shadings.get(warp.shading as usize)
     }
 
+    #[inline]
+    pub fn patch_of(&self, quad: &Quad) -> Option<&'a Patch<'a>> {
+        (quad.paint.coloring == Coloring::Patch).then(|| &self.patches[quad.source.0 as usize])
+    }
+
     /// What filling one takes.
     #[inline]
     pub fn work_of(&self, quad: &Quad) -> Work {
         let rows = u64::from(quad.area.size.height);
         let row = u64::from(quad.area.size.width).max(16);
         Work(match (quad.warp == Quad::UNWARPED, quad.paint.coloring) {
-            (true, _) => row * rows + 64,
+            (true, _) => self.patch_of(quad).map_or(1, Patch::cost) * row * rows + 64,
             (false, Coloring::Solid) => 32 * rows + row + 256,
             (false, _) => {
                 let shading = self.warp_of(quad).and_then(|warp| self.shading_of(warp));

@@ -1,8 +1,8 @@
 //! The helper threads, which all the threads that render share.
 
 use std::num::NonZero;
-use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Arc, LazyLock};
 
 use fork::{Lock, Process};
 use rayon::{ThreadPool, ThreadPoolBuilder};
@@ -35,7 +35,12 @@ impl Drop for Hired<'_> {
 }
 
 impl Workers {
-    pub fn new() -> Self {
+    pub fn shared() -> &'static Self {
+        static SHARED: LazyLock<Workers> = LazyLock::new(Workers::new);
+        &SHARED
+    }
+
+    fn new() -> Self {
         let cores = std::thread::available_parallelism().map_or(1, NonZero::get);
         Self { count: cores.min(MAX_THREADS), helpers: Lock::new(None) }
     }
