@@ -17,24 +17,15 @@ class Contender
   private
 
   # A frame that calls the block with x, y, radius, degrees and colour number for each smooth shape.
-  def each_smooth_shape(&draw)
-    variants = @scene.smooth.map(&:transpose)
-    ->(frame) { variants[frame % variants.size].each(&draw) }
-  end
+  def each_smooth_shape(&block) = in_turns(@scene.smooth.map(&:transpose), block)
 
-  # A frame that calls the block with the points and the colour number of each star.
-  def each_star(&draw)
-    variants = @scene.smooth.map do |columns|
-      columns.transpose.map { |x, y, *size, color| [@scene.star(*size).map { [x + _1, y + _2] }, color] }
-    end
-    ->(frame) { variants[frame % variants.size].each(&draw) }
-  end
+  # The same with the points and the colour number of each star.
+  def each_star(&block) = in_turns(@scene.stars, block)
 
-  # A frame that calls the block with the eight numbers of each curve.
-  def each_curve(&draw)
-    variants = @scene.curves
-    ->(frame) { variants[frame % variants.size].each(&draw) }
-  end
+  # The same with the eight numbers of each curve.
+  def each_curve(&block) = in_turns(@scene.curves, block)
+
+  def in_turns(variants, draw) = ->(frame) { variants[frame % variants.size].each(&draw) }
 
   # For libraries without z: the indices in a stable order by it.
   def sorted_by(depths)

@@ -39,10 +39,15 @@ module Scenes
       Array.new(10) { Complex.polar(_1.even? ? radius : radius * 0.4, (degrees + (_1 * 36)) * Math::PI / 180).rect }
     end
 
+    # For each variant and star, its points and its colour.
+    def stars
+      smooth.map { |columns| columns.transpose.map { |x, y, *size, color| [moved(star(*size), x, y), color] } }
+    end
+
     # For each variant and shape, the four points of a cubic curve, as eight numbers.
     def curves
       smooth.zip(columns(*[0.0..side] * 8)).map do |(xs, ys), offsets|
-        offsets.transpose.zip(xs, ys).map { |own, x, y| own.each_slice(2).flat_map { [x + _1, y + _2] } }
+        offsets.transpose.zip(xs, ys).map { |own, x, y| moved(own.each_slice(2), x, y).flatten }
       end
     end
 
@@ -64,6 +69,7 @@ module Scenes
 
     private
 
+    def moved(points, dx, dy) = points.map { |x, y| [x + dx, y + dy] }
     def sums(first, second) = first.zip(second).map(&:sum)
   end
 

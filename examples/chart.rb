@@ -27,12 +27,12 @@ place = ->(value, month) { [92 + (month * 47), 360 - (value * 2.6)] }
 end
 MONTHS.each_with_index { |name, month| label[place[0, month].first, 384, name] }
 
-points = PLAYERS.each_with_index.map { place[_1, _2] }
+points, goal = [PLAYERS, GOAL].map { |values| values.each_with_index.map { |value, month| place[value, month] } }
 curve = DXRubyRS::Path.new.move_to(*points.first)
 points.each_cons(2) { |(x1, y1), (x2, y2)| curve.curve_to(x1 + 20, y1, x2 - 20, y2, x2, y2) }
 area = curve.dup.line_to(*place[0, 11]).line_to(*place[0, 0])
 chart.draw_path(area, fill: DXRubyRS::Gradient.linear(0, 120, 0, 360, ["#4f46e566", "#4f46e500"]))
-chart.draw_polyline(GOAL.each_with_index.map { place[_1, _2] }, stroke: "#f59e0b", width: 2, dash: [6, 6], cap: :round)
+chart.draw_polyline(goal, stroke: "#f59e0b", width: 2, dash: [6, 6], cap: :round)
 chart.draw_path(curve, stroke: "#4f46e5", width: 3)
 points.each { |x, y| chart.draw_ellipse(x, y, 4.5, fill: "white", stroke: "#4f46e5", width: 2) }
 label[596, 204, "Goal", [217, 119, 6]]

@@ -22,17 +22,25 @@ class Body < Sprite
     @speed_y = @hurt = 0
   end
 
-  def free?(dx, dy) = [2, image.width - 3].product([2, image.height - 1]).none? { Level.solid?(x + dx + _1, y + dy + _2) }
+  def free?(dx, dy)
+    corners = [2, image.width - 3].product([2, image.height - 1])
+    corners.none? { |right, down| Level.solid?(x + dx + right, y + dy + down) }
+  end
+
   def standing? = !free?(0, 1)
 
   def update
     self.x += speed_x if free?(speed_x, 0)
+    self.scale_x = speed_x <=> 0 unless speed_x.zero?
+    fall
+    self.hurt = [hurt - 1, 0].max
+    self.flash = [hurt * 16, 255, 255, 255]
+  end
+
+  def fall
     self.speed_y = [speed_y + 0.25, 5].min
     self.speed_y = (speed_y / 2).truncate until speed_y.zero? || free?(0, speed_y)
     self.y += speed_y
-    self.scale_x = speed_x <=> 0 unless speed_x.zero?
-    self.hurt = [hurt - 1, 0].max
-    self.flash = [hurt * 16, 255, 255, 255]
   end
 end
 
@@ -45,8 +53,7 @@ light = RenderTarget.new(Window.width, Window.height, [104, 104, 168])
 camera_x = hero.x
 jolt = frame = 0
 
-Window.loop do
-  frame += 1
+play = lambda do
   hero.speed_x = Input.x * 1.6
   hero.speed_y = -5 if Input.key_push?(K_SPACE) && hero.standing?
   slimes.each { _1.speed_x *= -1 if !_1.free?(_1.speed_x, 0) || _1.free?(_1.speed_x * 25, 4) }
@@ -58,6 +65,11 @@ Window.loop do
     jolt = 1
   end
   slimes.reject! { _1.hurt == 1 }
+end
+
+Window.loop do
+  frame += 1
+  play.call
 
   # A hit zooms and shakes the camera. At rest it sits on whole pixels.
   jolt = jolt > 0.02 ? jolt * 0.9 : 0

@@ -5,7 +5,7 @@ task :lint do
   sh(*%w[cargo fmt --check])
   sh CargoBuild.environment, *%w[cargo clippy --release --locked --workspace --all-targets -- --deny warnings]
   # Without `gpu` and the other optional parts.
-  sh CargoBuild.environment, *%w[cargo clippy --release --locked --package dxruby_rs --no-default-features -- -Dwarnings]
+  sh CargoBuild.environment, *%w[cargo clippy --release --locked -p dxruby_rs --no-default-features -- --deny warnings]
   sh "rubocop"
   ruby Gem.bin_path("rbs", "rbs"), *%w[-I sig validate --silent]
 end

@@ -17,11 +17,13 @@ RSpec.describe "Camera, clip and paint" do
     it "covers every kind of draw" do
       draws = lambda do |it, x|
         it.draw(x, 0, photo).draw_box_fill(x, 5, x + 3, 7, C_RED).draw_line(x, 9, x + 9, 12, C_RED)
-        it.draw_circle(x + 12, 12, 3, C_RED).draw_tile(x, 14, [[0]], [photo], 0, 0, 2, 1).draw_font(x, 18, "A", Font.new(12))
-        it.draw_morph(x + 9, 0, x + 15, 1, x + 14, 6, x + 8, 5, photo).draw_many(photo, [x + 9, 20]).draw_ellipse(x + 9, 28, 3)
+        it.draw_circle(x + 12, 12, 3, C_RED).draw_tile(x, 14, [[0]], [photo], 0, 0, 2, 1)
+        it.draw_morph(x + 9, 0, x + 15, 1, x + 14, 6, x + 8, 5, photo).draw_many(photo, [x + 9, 20])
+        it.draw_font(x, 18, "A", Font.new(12)).draw_ellipse(x + 9, 28, 3)
         Sprite.new(x + 16, 24, photo).tap { _1.target = it }.draw
       end
-      expect(render(32, 32) { |it| it.transform(x: 7) { draws[it, 0] } }).to look_like(render(32, 32) { draws[_1, 7] }, tolerance: 2)
+      moved = render(32, 32) { |it| it.transform(x: 7) { draws[it, 0] } }
+      expect(moved).to look_like(render(32, 32) { draws[_1, 7] }, tolerance: 2)
     end
 
     it "nests, keeps fractions, and takes a pixel back" do
@@ -70,7 +72,9 @@ RSpec.describe "Camera, clip and paint" do
   describe "clip" do
     it "is in the target's pixels, nests by intersection, and stays with a draw through the z sort" do
       image = render(8, 1) do |it|
-        it.transform(x: 50, scale: 9) { it.clip(1, 0, 5, 1) { it.clip(3, 0, 9, 1) { it.draw_rect(-99, 0, 200, 1, z: 1) } } }
+        it.transform(x: 50, scale: 9) do
+          it.clip(1, 0, 5, 1) { it.clip(3, 0, 9, 1) { it.draw_rect(-99, 0, 200, 1, z: 1) } }
+        end
         it.draw_pixel(0, 0, C_RED)
       end
       expect(sketch(image)).to eq ["#..###.."]
@@ -89,7 +93,8 @@ RSpec.describe "Camera, clip and paint" do
 
     it "multiply, and then mix towards a colour by its alpha" do
       expect(render(1, 1) { _1.draw_ex(0, 0, grey, tint: [255, 128, 0]) }[0, 0]).to eq [255, 200, 50, 0]
-      expect(render(1, 1) { _1.draw_ex(0, 0, grey, tint: "red", flash: [51, 0, 255, 255]) }[0, 0]).to eq [255, 160, 51, 51]
+      flashed = render(1, 1) { _1.draw_ex(0, 0, grey, tint: "red", flash: [51, 0, 255, 255]) }
+      expect(flashed[0, 0]).to eq [255, 160, 51, 51]
     end
 
     it "are kept by a Sprite, whatever methods its class has" do

@@ -18,7 +18,7 @@ RSpec.describe DXRubyRS::Path do
     slice = described_class.new.move_to(20, 20).arc(20, 20, 10, 0, 90).close
     expect(slice.bounds).to match([20, 20, 10, 10].map { be_within(1e-9).of(_1) })
     expect(described_class.new.arc(0, 0, 10, 0, -90).bounds).to match([0, -10, 10, 10].map { be_within(1e-9).of(_1) })
-    expect(described_class.new.arc(0, 0, 10, 0, 1e18).bounds).to match([-10, -10, 20, 20].map { be_within(1e-3).of(_1) })
+    expect(described_class.new.arc(0, 0, 9, 0, 1e18).bounds).to match([-9, -9, 18, 18].map { be_within(1e-3).of(_1) })
   end
 
   it "has the bounds of its curves, not of their control points" do
@@ -47,7 +47,8 @@ RSpec.describe DXRubyRS::Path do
 
   {
     "L1 1" => /character 1, at "L1 1": it must start with M/, "M0 0 L5 x" => /character 9, at "x": a number/,
-    "M0 0 C1 1" => /character 10, at its end/, "M0 0 Z 5" => /character 8, at "5": a command/, "M0 0 Lあ" => /character 7, at "あ"/
+    "M0 0 C1 1" => /character 10, at its end/, "M0 0 Z 5" => /character 8, at "5": a command/,
+    "M0 0 Lあ" => /character 7, at "あ"/
   }.each do |data, message|
     it "names the place in #{data.inspect}" do
       expect { described_class.new(data) }.to raise_error(ArgumentError, message)

@@ -24,7 +24,8 @@ RSpec.describe "Smooth shapes" do
     end
 
     it "takes a negative side as running the other way, and draws nothing without an area" do
-      expect(render { _1.draw_rect(10, 12, -6, -8, radius: 2) }).to look_like(render { _1.draw_rect(4, 4, 6, 8, radius: 2) })
+      backwards = render { _1.draw_rect(10, 12, -6, -8, radius: 2) }
+      expect(backwards).to look_like(render { _1.draw_rect(4, 4, 6, 8, radius: 2) })
       expect(area(on_clear { _1.draw_rect(2, 2, 0, 9, stroke: "red").draw_ellipse(8, 8, -3).draw_polygon([]) })).to eq 0
     end
 
@@ -74,7 +75,8 @@ RSpec.describe "Smooth shapes" do
     end
 
     it "clamps alpha and channels" do
-      colors = [{ alpha: 300 }, { alpha: -5 }, { fill: [300, -9, 256] }].map { |more| on_clear { _1.draw_rect(0, 0, 9, 9, **more) }[1, 1] }
+      ways = [{ alpha: 300 }, { alpha: -5 }, { fill: [300, -9, 256] }]
+      colors = ways.map { |more| on_clear { _1.draw_rect(0, 0, 9, 9, **more) }[1, 1] }
       expect(colors).to eq [C_BLACK, [0, 0, 0, 0], C_MAGENTA]
     end
 
@@ -102,7 +104,8 @@ RSpec.describe "Smooth shapes" do
     it "takes a tile or a target as a picture" do
       tile = speckled(8, 8).slice_tiles(2, 2).last
       target = RenderTarget.new(4, 4).draw(0, 0, tile)
-      [tile, target].each { |fill| expect(render(4, 4) { _1.draw_rect(0, 0, 4, 4, fill:) }).to look_like(tile, tolerance: 1) }
+      images = [tile, target].map { |fill| render(4, 4) { _1.draw_rect(0, 0, 4, 4, fill:) } }
+      expect(images).to all look_like(tile, tolerance: 1)
     end
 
     it "shrinks a picture without moiré" do
@@ -166,9 +169,8 @@ RSpec.describe "Smooth shapes" do
 
     it "share one draw call with sprites", :gpu do
       sprite = Image.new(4, 4, C_RED)
-      render(64, 64) do |it|
-        20.times { |i| it.draw(i, i, sprite).draw_ellipse(i, 9, 5).draw_path(star, fill: gradient.radial(0, 0, 9, %w[red tan])) }
-      end
+      fill = gradient.radial(0, 0, 9, %w[red tan])
+      render(64, 64) { |it| 20.times { it.draw(_1, _1, sprite).draw_ellipse(_1, 9, 5).draw_path(star, fill:) } }
       expect(DXRubyRS.stats[:draw_calls]).to eq 1
     end
   end
@@ -178,9 +180,10 @@ RSpec.describe "Smooth shapes" do
 
     {
       { colour: "red" } => /unknown keyword: :colour/, { fill: "rde" } => /fill is not a CSS colour.*"rde"/,
-      { stroke: [1, 2] } => /stroke must be/, { fill: 5 } => /fill must be/, { cap: :flat } => /cap must be one of :butt/,
+      { stroke: [1, 2] } => /stroke must be/, { fill: 5 } => /fill must be/, { cap: :flat } => /cap must be.*:butt/,
       { join: "round" } => /join must be/, { rule: :odd } => /rule must be/, { blend: :darken } => /blend must be/,
-      { dash: [4, -1] } => /dash must/, { dash: [Float::NAN] } => /dash must/, { dash_offset: Float::INFINITY, dash: [1] } => /finite/
+      { dash: [4, -1] } => /dash must/, { dash: [Float::NAN] } => /dash must/,
+      { dash_offset: Float::INFINITY, dash: [1] } => /finite/
     }.each do |keywords, message|
       it "refuses #{keywords}" do
         expect { target.draw_rect(0, 0, 9, 9, **keywords) }.to raise_error(ArgumentError, message)
@@ -218,7 +221,8 @@ RSpec.describe "Smooth shapes" do
     end
 
     it "refuses a dash of nearly nothing, and reserves no fill for it" do
-      expect { target.draw_rect(0, 0, 9, 9, fill: "red", stroke: "red", dash: [1e-9]) }.to raise_error(DXRubyError, /dashes/)
+      expect { target.draw_rect(0, 0, 9, 9, fill: "red", stroke: "red", dash: [1e-9]) }
+        .to raise_error(DXRubyError, /dashes/)
       expect(area(target.to_image)).to eq 0
     end
 

@@ -19,7 +19,7 @@ module Art
   SLIME = pixels(%w[....pppp.... ..pppppppp.. .pwpppppppp. .pppppkppkp. ppppppkppkpp pppppppppppp pppppppppppp
                     .pppppppppp.])
   GEM = pixels(%w[..wccc.. .wccccd. wwccccdd cccccddd .cccddd. ..ccdd.. ...cd...])
-  LANTERN = pixels(%w[...kk... .kkkkkk. .kyyyyk. .kywwyk. .kywwyk. .kyyyyk. .kkkkkk.] + (%w[...kk...] * 12) + %w[..kkkk..])
+  LANTERN = pixels(%w[...kk... .kkkkkk. .kyyyyk. .kywwyk. .kywwyk. .kyyyyk. .kkkkkk.] + (%w[...kk...] * 13))
   GRASS = (0..15).inject(earth(1)) do |tile, x|
     tile.line(x, 0, x, 3 + (x * x % 3), [72, 160, 84]).line(x, 0, x, 1, [146, 214, 100])
   end

@@ -41,6 +41,7 @@ impl Sheet {
         &self.pixels
     }
 
+    #[cfg(feature = "gpu")]
     pub fn version(&self) -> u64 {
         self.version
     }

@@ -47,6 +47,7 @@ pub(crate) struct Warp {
     /// The colour that texels are mixed towards, by that colour's alpha.
     pub flash: Color,
     /// The pixels outside this are left alone.
+    #[cfg_attr(not(feature = "gpu"), expect(dead_code, reason = "the cpu renderer keeps to the quad's area"))]
     pub clip: Rect,
     /// An index into `Quads::shadings`, which then replaces the source and the paint, or `UNSHADED`.
     pub shading: u32,
