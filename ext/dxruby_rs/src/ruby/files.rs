@@ -9,6 +9,7 @@ use magnus::value::ReprValue;
 use magnus::{RString, Value};
 
 use super::{Error, FromArg, Result, background, bytes, calls, without_gvl};
+use crate::accounting;
 
 const MAX_FILE_BYTES: u64 = 2 << 30;
 /// Of a disk that reads 500 MB a second.
@@ -33,8 +34,12 @@ impl Path {
     pub fn read(self) -> Result<Vec<u8>> {
         let found = calls::locate_file(self.0)?;
         let length = without_gvl(|| length_of(&found))?.or_else(|cause| self.refuse(cause))?;
+        accounting::make_room(length as usize)?;
         let read = background::run(Work(length) * WORK_PER_BYTE, move |_| std::fs::read(found))?;
-        read.or_else(|cause| self.refuse(cause))
+        read.or_else(|cause| match cause.kind() {
+            std::io::ErrorKind::OutOfMemory => self.refuse("not enough memory for the file"),
+            _ => self.refuse(cause),
+        })
     }
 
     /// An error that names the file.

@@ -66,7 +66,8 @@ pub struct Canvas<H> {
     /// The part of `shader_values` that each shaded draw copied.
     shaded: List<Range<usize>>,
     shader_values: List<H>,
-    decided: Mark,
+    /// Boxed, since few canvases have one.
+    decided: Option<Box<Mark>>,
     /// Whether a draw may make an opaque picture see-through.
     overwrites_alpha: bool,
     resolving: resolving::Progress,
@@ -97,7 +98,7 @@ impl<H: Copy> Canvas<H> {
             maps: List::default(),
             shaded: List::default(),
             shader_values: List::default(),
-            decided: Mark::default(),
+            decided: None,
             overwrites_alpha: false,
             resolving: resolving::Progress::default(),
         }
@@ -116,7 +117,7 @@ impl<H: Copy> Canvas<H> {
             maps: self.maps.try_clone()?,
             shaded: self.shaded.try_clone()?,
             shader_values: self.shader_values.try_clone()?,
-            decided: self.decided,
+            decided: self.decided.clone(),
             overwrites_alpha: self.overwrites_alpha,
             ..self.blank_copy()
         })
@@ -170,7 +171,7 @@ impl<H: Copy> Canvas<H> {
 
     /// Marks the draws so far as ones that `discard` keeps.
     pub fn decide(&mut self) {
-        self.decided = Mark {
+        **self.decided.get_or_insert_default() = Mark {
             draws: self.draws.lengths(),
             sources: self.sources.len(),
             shaded: self.shaded.len(),
@@ -180,17 +181,18 @@ impl<H: Copy> Canvas<H> {
 
     /// Drops the draws since the last `decide`.
     pub fn discard(&mut self) {
-        self.draws.truncate(self.decided.draws);
-        self.sources.truncate(self.decided.sources);
+        let decided = self.decided.as_deref().copied().unwrap_or_default();
+        self.draws.truncate(decided.draws);
+        self.sources.truncate(decided.sources);
         self.maps.truncate(self.draws.maps.len());
-        self.shaded.truncate(self.decided.shaded);
-        self.shader_values.truncate(self.decided.shader_values);
+        self.shaded.truncate(decided.shaded);
+        self.shader_values.truncate(decided.shader_values);
         self.resolving.abandon();
     }
 
     /// Drops every draw, and the mark of `decide`.
     pub fn clear(&mut self) {
-        self.decided = Mark::default();
+        self.decided = None;
         self.overwrites_alpha = false;
         self.draws.clear();
         self.discard();
