@@ -7,6 +7,7 @@ module FuzzerArguments
          [[0, nil], [1, 99]], {}].freeze
   OPTIONS = %i[angle alpha scale_x scale_y center_x z blend color shader edge edge_width shadow dividex italic
                tint flash filter fill stroke width dash blur radius x scale].freeze
+  SCRIPTS = "fi (שלום 12) مَرحبا\nक्षि น้ำ a\u00adb\t👍🏽。"
   SVG = '<svg viewBox="0 0 9 9"><circle r="5" opacity=".5"/><text y="9">a</text></svg>'
   CURVES = "M1 1C9 0 20 30 4 9a5 9 30 1 0 3 3z"
   PEN = { fill: "tan", stroke: "red", width: 3, dash: [2, 1], dash_offset: 1, miter_limit: 9, blur: 0 }.freeze
@@ -21,6 +22,10 @@ module FuzzerArguments
     encode: [[:jpeg, { quality: 9 }], [:webp, { quality: 9 }], [:webp], [:gif], [:bmp], [:tga], [:dds]],
     resize: [[5, 30, { fit: :cover }], [30, 5, { fit: :contain }]], slice_grid: [[3, 2, { margin: 1, spacing: 2 }]],
     from_rgba: [[2, 1, "12345678"]], load_svg_from_memory: [[SVG, { width: 7, height: 30 }]],
+    draw_paragraph: [[1, 2, SCRIPTS, Font.new(12), { width: 20, align: :center, line_height: 1.5, reveal: 9 }],
+                     [0.5, 2, SCRIPTS, Font.new(12), { edge: "red", edge_width: 3, shadow: true, alpha: 99 }]],
+    draw_font_ex: [[1, 2, SCRIPTS, Font.new(12), { edge: true, edge_width: 3, shadow: true, shadow_y: -2, angle: 9 }]],
+    measure: [[SCRIPTS, { width: 30, line_height: 2 }]],
     load_svg: [["a.svg"]], load_frames: [["a.gif"]], encode_gif: [[[Image.new(3, 3)] * 2, { fps: 9 }]]
   }.freeze
   HLSL = "float f; texture t, tex0; sampler S = sampler_state { Texture = <t>; };

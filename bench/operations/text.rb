@@ -17,3 +17,24 @@ time("draw_font_ex with edge, new text", copy) do
   target.draw_font_ex(0, 0, "Score #{serial += 1} 得点", font, edge: true).discard
 end
 time("Image#draw_font, 19 characters", copy) { image.draw_font(0, 0, line, font) }
+
+arabic = "مرحبا بالعالم ١٢٣"
+speech = "The bridge was lost in the winter of the long rain, and nobody has crossed the river since. " * 3
+time("draw_font, Arabic, the same text", copy) { target.draw_font(0, 0, arabic, font).discard }
+time("draw_font, Arabic, new text", copy) { target.draw_font(0, 0, "#{arabic} #{serial += 1}", font).discard }
+time("draw_paragraph, 276 characters, the same text", copy) do
+  target.draw_paragraph(0, 0, speech, font, width: 600).discard
+end
+time("draw_paragraph, 276 characters, new text", copy) do
+  target.draw_paragraph(0, 0, "#{speech}#{serial += 1}", font, width: 600).discard
+end
+time("draw_paragraph with edge, revealed further each time", copy) do
+  target.draw_paragraph(0, 0, speech, font, width: 600, edge: true, reveal: (serial += 1) % 276).discard
+end
+time("draw_font under a camera that zooms", copy) do
+  target.transform(scale: 1 + ((serial += 1) % 600 / 200.0)) { target.draw_font(0, 0, line, font) }.discard
+end
+book = speech * 3800
+time("Font#measure, a new megabyte", ["String#split", -> { book.split }]) do
+  font.measure("#{book}#{serial += 1}", width: 600)
+end

@@ -6,6 +6,10 @@ module DXRuby
     FontInfo = Struct.new(:gm_blackbox_x, :gm_blackbox_y, :gm_cellinc_x, :gmpt_glyphorigin_x, :gmpt_glyphorigin_y,
                           :tm_ascent, :tm_descent)
 
+    private :initialize_from_file
+
+    def self.load(path, size, **keywords) = allocate.__send__(:initialize_from_file, path, size, keywords)
+
     default = nil
 
     # Subclasses share the one default, which is made on first use so that `require` reads no font.

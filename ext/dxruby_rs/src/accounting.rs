@@ -6,8 +6,8 @@ use magnus::value::ReprValue;
 use magnus::{Module, Object, Ruby};
 use memory::{Category, Place};
 
-use crate::font::fonts;
 use crate::ruby::{Error, Result, calls, functions, make, protect, ruby};
+use crate::typesetting::fonts;
 use crate::{engine, heap};
 
 static TRACKING: AtomicBool = AtomicBool::new(false);

@@ -20,6 +20,7 @@ mod snapshot;
 mod sound;
 mod sprite;
 mod system;
+mod typesetting;
 mod window;
 
 use magnus::Ruby;

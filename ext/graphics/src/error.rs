@@ -39,6 +39,9 @@ pub enum Error {
     /// The work's `Cancel` was requested.
     #[error("the work was interrupted")]
     Interrupted,
+    /// Text work needs a greater `Effort` than it was given.
+    #[error("the work needs more time")]
+    OverBudget,
 }
 
 impl From<memory::NoRoom> for Error {

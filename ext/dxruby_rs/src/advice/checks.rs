@@ -7,11 +7,11 @@ use magnus::value::ReprValue;
 use magnus::{RArray, RHash, RString, Symbol, Value};
 
 use super::{advise, is_on};
-use crate::font::fonts;
 use crate::ruby::Key::{self, *};
 use crate::ruby::raw::{self, Array};
 use crate::ruby::{Options, Result, Text, make};
 use crate::shader::core::{Core, Kind, name_of};
+use crate::typesetting::typeset;
 
 /// The options that one method reads.
 pub struct Known {
@@ -109,12 +109,12 @@ pub fn check_font(font: &graphics::text::Font, name: Value) -> Result<()> {
     let Some(string) = RString::from_value(name).filter(|string| is_on() && !string.is_empty()) else { return Ok(()) };
     let name = name_of(string.as_value(), "name")?;
     // A font that was found answers with the name that it was asked by, and otherwise with its family's.
-    let is_found = name.with(|asked| fonts().name(font, asked).to_lowercase() == asked.to_lowercase());
+    let is_found = name.with(|asked| font.name(asked).to_lowercase() == asked.to_lowercase());
     if is_found {
         return Ok(());
     }
     advise("unknown_font", || {
-        let families = fonts().family_names();
+        let families = typeset(Option::None, |typesetter, _| typesetter.family_names())?;
         details((name.value(), make::array(families.iter().map(String::as_str))?))
     })
 }

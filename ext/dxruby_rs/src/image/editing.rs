@@ -15,7 +15,7 @@ const BLENDING: u64 = 4;
 impl Image {
     /// Gives `change` the whole image, of which it changes only `part`, at `work_per_pixel`.
     #[inline]
-    fn edit<R: Send + 'static>(
+    pub(super) fn edit<R: Send + 'static>(
         &self,
         part: Rect,
         work_per_pixel: u64,

@@ -53,7 +53,7 @@ impl Origin {
     #[cfg(feature = "svg")]
     fn draw_svg(self, file: Vec<u8>, [width, height]: [Option<u16>; 2]) -> Result<Bitmap> {
         let size = pictures::SvgSize { width, height };
-        let fonts = crate::font::fonts().finder();
+        let fonts = crate::typesetting::fonts().finder();
         self.explain(background::run(Work::LONG, move |cancel| pictures::draw_svg(&file, size, fonts, cancel))?)
     }
 

@@ -1,34 +1,45 @@
 //! Text, edges and shadows on an image.
 
-use graphics::Color;
-use graphics::image::{Edge, Lettering, Point, Shadow, ViewMut};
-use graphics::text::Font;
+use std::sync::Arc;
+
+use graphics::image::{Edge, Lettering, Point, Shadow};
+use graphics::text::{Finish, Flow, Font, Passage};
+use graphics::{Cancel, Color, Rect};
 use magnus::{RClass, Value};
 
 use super::Image;
 use crate::advice;
-use crate::font::fonts;
 use crate::ruby::{Held, Key, Options, Result, Text, background, methods, raw};
+use crate::typesetting::typeset;
 
-/// `height` is that of the text, which sets the default distance of its shadow.
-pub fn lettering(options: &Options, height: i32) -> Result<Lettering> {
+/// DXRuby ignores the alpha of these colours.
+fn opaque(options: &Options, key: Key, default: Color) -> Result<Color> {
+    Ok(options.get(key)?.unwrap_or(default).with_alpha(255))
+}
+
+/// How far the shadow of a text of `height` falls, unless the options say.
+pub fn shadow_offset(options: &Options, height: i32) -> Result<[i32; 2]> {
+    Ok([options.get(Key::ShadowX)?, options.get(Key::ShadowY)?].map(|offset| offset.unwrap_or(height / 24 + 1)))
+}
+
+/// `height` is that of the text.
+fn lettering(options: &Options, height: i32) -> Result<Lettering> {
     let edge = || -> Result<Edge> {
         Ok(Edge {
-            color: options.get(Key::EdgeColor)?.unwrap_or(Color::BLACK),
+            color: opaque(options, Key::EdgeColor, Color::BLACK)?,
             width: options.get(Key::EdgeWidth)?.unwrap_or(2),
             level: options.get(Key::EdgeLevel)?.unwrap_or(4),
         })
     };
     let shadow = || -> Result<Shadow> {
         Ok(Shadow {
-            color: options.get(Key::ShadowColor)?.unwrap_or(Color::BLACK),
-            offset: [options.get(Key::ShadowX)?, options.get(Key::ShadowY)?]
-                .map(|offset| offset.unwrap_or(height / 24 + 1)),
+            color: opaque(options, Key::ShadowColor, Color::BLACK)?,
+            offset: shadow_offset(options, height)?,
             of_edge: options.flag(Key::ShadowEdge),
         })
     };
     Ok(Lettering {
-        color: options.get(Key::Color)?.unwrap_or(Color::WHITE),
+        color: opaque(options, Key::Color, Color::WHITE)?,
         edge: options.flag(Key::Edge).then(edge).transpose()?,
         shadow: options.flag(Key::Shadow).then(shadow).transpose()?,
     })
@@ -42,25 +53,36 @@ fn effect_image_font(image: Held<Image>, options: Options) -> Result<Value> {
     Image::wrap(background::run(work, move |cancel| lettering.apply_to(glyph.view(), cancel))??)
 }
 
-pub fn is_smooth(options: &Options) -> bool {
-    raw::is_nil(options.value(Key::Aa)) || options.flag(Key::Aa)
+/// The options of `draw_font_ex` that say how its glyphs are painted.
+pub fn finish_from(options: &Options, font: &Font) -> Result<Finish> {
+    let smooth = raw::is_nil(options.value(Key::Aa)) || options.flag(Key::Aa);
+    Ok(Finish { lettering: lettering(options, font.size)?, smooth })
 }
 
-fn write(image: &Held<Image>, at: Point, text: Text, font: Font, lettering: Lettering, smooth: bool) -> Result<Value> {
-    let whole = image.size()?.into();
-    let paint = |mut pixels: ViewMut| text.with(|text| fonts().paint(&mut pixels, at, &font, text, &lettering, smooth));
-    image.pixels_mut()?.edit(whole, paint)?;
+fn write(image: &Held<Image>, at: Point, text: Text, font: Font, finish: Finish) -> Result<Value> {
+    let size = image.size()?;
+    let passage = Passage { font, flow: Flow::Line };
+    let writing = typeset(Some(&text), move |typesetter, text| {
+        typesetter.writing_at(text, &passage, &finish, at.map(i64::from), size)
+    })?;
+    let Some(part) = writing.edges().and_then(|edges| Rect::clipped(edges, size)) else { return Ok(image.value()) };
+    let work = writing.work(part.size);
+    let shared = Arc::new((writing, Cancel::default()));
+    let for_painting = shared.clone();
+    let work_per_pixel = work.0.div_ceil(part.size.area() as u64);
+    let painted =
+        image.edit(part, work_per_pixel, move |mut pixels| for_painting.0.paint(&mut pixels, &for_painting.1));
+    painted.inspect_err(|_| shared.1.request())??;
     Ok(image.value())
 }
 
 fn draw_font(image: Held<Image>, x: i32, y: i32, string: Text, font: Font, color: Option<Color>) -> Result<Value> {
-    let lettering = Lettering { color: color.unwrap_or(Color::WHITE), edge: None, shadow: None };
-    write(&image, [x, y], string, font, lettering, true)
+    write(&image, [x, y], string, font, Finish::plain(color.unwrap_or(Color::WHITE).with_alpha(255)))
 }
 
 fn draw_font_ex(image: Held<Image>, x: i32, y: i32, string: Text, font: Font, options: Options) -> Result<Value> {
     advice::check_options(&options, &advice::IMAGE_DRAW_FONT_EX)?;
-    write(&image, [x, y], string, font, lettering(&options, font.size)?, is_smooth(&options))
+    write(&image, [x, y], string, font, finish_from(&options, &font)?)
 }
 
 pub fn init(class: RClass) -> Result<()> {

@@ -7,7 +7,7 @@ use graphics::{Blend, Color, Coloring, Paint};
 use magnus::{RClass, RHash, Value};
 
 use super::arguments::{Appearance, Destination, ImageOrTarget, placement_from};
-use super::{RenderTarget, blocks, bulk, text, tile_map};
+use super::{RenderTarget, blocks, bulk, paragraph, text, tile_map};
 use crate::advice;
 use crate::image::Image;
 use crate::ruby::{Coordinate, FromArg, Key, Options, Result, methods, raw};
@@ -174,6 +174,7 @@ pub fn init(owner: RClass) -> Result<()> {
         "draw_tile"(x, y, map, images, start_x, start_y, columns, rows, [z]) => tile_map::draw_tile,
         "draw_font"(x, y, string, font, [options]) => text::draw_font,
         "draw_font_ex"(x, y, string, font, [options]) => text::draw_font_ex,
+        "draw_paragraph"(x, y, string, font, [keywords]) => paragraph::draw_paragraph,
         "draw_pixel"(x, y, color, [z]) => |this, x, y, color, z| {
             draw_figure(this, x, y, Figure::Line { to: Coordinate::point(x, y) }, color, z)
         },

@@ -7,6 +7,7 @@ mod blocks;
 mod brushes;
 mod bulk;
 mod drawing;
+mod paragraph;
 mod regeneration;
 mod scopes;
 pub mod screen;

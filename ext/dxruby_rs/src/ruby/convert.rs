@@ -170,7 +170,9 @@ impl Text {
     #[inline]
     pub fn with<R>(&self, read: impl FnOnce(&str) -> R) -> R {
         // SAFETY: the slice does not outlive `read`, during which no Ruby code runs.
-        read(&String::from_utf8_lossy(unsafe { self.0.as_slice() }))
+        let bytes = unsafe { self.0.as_slice() };
+        // The strict check is several times faster.
+        read(&str::from_utf8(bytes).map_or_else(|_| String::from_utf8_lossy(bytes), Into::into))
     }
 }
 

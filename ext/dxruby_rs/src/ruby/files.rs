@@ -47,10 +47,6 @@ impl Path {
         Err(Error::dxruby(format_args!("cannot load {}: {cause}", self.name()?)))
     }
 
-    pub fn load<T, E: Display>(self, parse: impl FnOnce(&[u8]) -> std::result::Result<T, E>) -> Result<T> {
-        parse(&self.read()?).or_else(|cause| self.refuse(cause))
-    }
-
     pub fn save(self, contents: &[u8]) -> Result<()> {
         calls::write_file(self.0, bytes::to_string(contents)?)
     }

@@ -30,6 +30,7 @@ keys! {
     Dividex "dividex" Dividey "dividey" DivideX "divide_x" DivideY "divide_y"
     Edge "edge" EdgeColor "edge_color" EdgeWidth "edge_width" EdgeLevel "edge_level"
     Shadow "shadow" ShadowColor "shadow_color" ShadowX "shadow_x" ShadowY "shadow_y" ShadowEdge "shadow_edge"
+    Align "align" LineHeight "line_height" Reveal "reveal"
     Aa "aa" Weight "weight" Italic "italic" AutoFitting "auto_fitting" Discard "discard" Scale "scale"
     Tint "tint" Flash "flash" Filter "filter" Multiply "multiply" Screen "screen" X "x" Y "y"
     Width "width" Height "height" Quality "quality" Fps "fps" Fit "fit" Margin "margin" Spacing "spacing"

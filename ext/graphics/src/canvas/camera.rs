@@ -85,6 +85,17 @@ impl<H: Copy> Canvas<H> {
         self.scopes.push(self.scopes.last().copied().unwrap_or_default().inside(scope));
     }
 
+    /// Runs `reserve` with the camera lifted, so that its draws are in pixels. They keep their clip.
+    #[inline(always)]
+    pub(crate) fn in_pixels<R>(&mut self, reserve: impl FnOnce(&mut Self) -> R) -> R {
+        let camera = self.scopes.last_mut().and_then(|state| state.camera.take());
+        let outcome = reserve(self);
+        if let Some(state) = self.scopes.last_mut() {
+            state.camera = camera;
+        }
+        outcome
+    }
+
     pub fn leave_all(&mut self) {
         self.scopes.clear();
     }
@@ -103,8 +114,9 @@ impl<H: Copy> Canvas<H> {
         self.scopes.is_empty()
     }
 
+    /// Whether a camera is open.
     #[inline(always)]
-    pub(super) fn has_camera(&self) -> bool {
+    pub fn has_camera(&self) -> bool {
         self.scopes.last().is_some_and(|state| state.camera.is_some())
     }
 

@@ -171,23 +171,38 @@ impl<H: Copy> Canvas<H> {
 
     /// Marks the draws so far as ones that `discard` keeps.
     pub fn decide(&mut self) {
-        **self.decided.get_or_insert_default() = Mark {
+        **self.decided.get_or_insert_default() = self.mark();
+    }
+
+    #[inline(always)]
+    fn mark(&self) -> Mark {
+        Mark {
             draws: self.draws.lengths(),
             sources: self.sources.len(),
             shaded: self.shaded.len(),
             shader_values: self.shader_values.len(),
-        };
+        }
     }
 
     /// Drops the draws since the last `decide`.
     pub fn discard(&mut self) {
-        let decided = self.decided.as_deref().copied().unwrap_or_default();
-        self.draws.truncate(decided.draws);
-        self.sources.truncate(decided.sources);
+        self.cut_back(self.decided.as_deref().copied().unwrap_or_default());
+    }
+
+    fn cut_back(&mut self, mark: Mark) {
+        self.draws.truncate(mark.draws);
+        self.sources.truncate(mark.sources);
         self.maps.truncate(self.draws.maps.len());
-        self.shaded.truncate(decided.shaded);
-        self.shader_values.truncate(decided.shader_values);
+        self.shaded.truncate(mark.shaded);
+        self.shader_values.truncate(mark.shader_values);
         self.resolving.abandon();
+    }
+
+    /// Runs `reserve`, and drops what that reserved if it fails.
+    #[inline(always)]
+    pub(crate) fn all_or_nothing(&mut self, reserve: impl FnOnce(&mut Self) -> Result<()>) -> Result<()> {
+        let before = self.mark();
+        reserve(self).inspect_err(|_| self.cut_back(before))
     }
 
     /// Drops every draw, and the mark of `decide`.

@@ -4,9 +4,8 @@
 //! if the frozen view is still alive. Tiles cut from one sheet keep sharing it through their edits,
 //! because an effect can read a tile's neighbours.
 
-use std::cell::Cell;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::atomic::{AtomicU8, AtomicUsize, Ordering};
 
 use fork::Lock;
 
@@ -17,6 +16,7 @@ use crate::{Error, Rect, Result, Size, Source, SourceKey};
 const MAX_TILES: i64 = 1 << 20;
 /// A larger image is not searched for see-through pixels, since other threads wait meanwhile.
 const MAX_SEARCHED_PIXELS: usize = 1 << 24;
+const UNKNOWN: u8 = 2;
 
 static LIVE: AtomicUsize = AtomicUsize::new(0);
 
@@ -25,8 +25,8 @@ pub struct Image {
     key: SourceKey,
     storage: Storage,
     rect: Rect,
-    /// `None` until it is worked out again after an edit.
-    is_opaque: Cell<Option<bool>>,
+    /// A bool, or `UNKNOWN` until it is worked out again after an edit. Threads share the images of glyphs.
+    is_opaque: AtomicU8,
 }
 
 enum Storage {
@@ -67,7 +67,7 @@ impl Image {
 
     fn in_storage(storage: Storage, rect: Rect) -> Self {
         LIVE.fetch_add(1, Ordering::Relaxed);
-        Self { key: SourceKey::unique(), storage, rect, is_opaque: Cell::new(None) }
+        Self { key: SourceKey::unique(), storage, rect, is_opaque: AtomicU8::new(UNKNOWN) }
     }
 
     /// Refuses more tiles than one sheet may be cut into.
@@ -131,7 +131,7 @@ impl Image {
     /// Gives `edit` the whole image, of which it changes only `changed`. It must not touch another Image.
     #[inline(always)]
     pub fn edit<R>(&mut self, changed: Rect, edit: impl FnOnce(ViewMut) -> R) -> Result<R> {
-        self.is_opaque.set(None);
+        *self.is_opaque.get_mut() = UNKNOWN;
         let changed = Rect { x: self.rect.x + changed.x, y: self.rect.y + changed.y, ..changed };
         let mut locked;
         let owner = match &mut self.storage {
@@ -150,7 +150,7 @@ impl Image {
             return self.edit(pixels.size().into(), |mut own| own.copy_from(pixels.view()));
         };
         *owner = Owner(Arc::new(Sheet::new(pixels)));
-        self.is_opaque.set(None);
+        *self.is_opaque.get_mut() = UNKNOWN;
         Ok(())
     }
 
@@ -182,8 +182,9 @@ impl Image {
     pub fn freeze(&self) -> Source {
         let snapshot = self.snapshot();
         let search = || self.size().area() <= MAX_SEARCHED_PIXELS && snapshot.view().is_opaque();
-        let is_opaque = self.is_opaque.get().unwrap_or_else(search);
-        self.is_opaque.set(Some(is_opaque));
+        let known = self.is_opaque.load(Ordering::Relaxed);
+        let is_opaque = if known == UNKNOWN { search() } else { known != 0 };
+        self.is_opaque.store(is_opaque.into(), Ordering::Relaxed);
         Source { texture: Texture::Sheet(snapshot.sheet), rect: self.rect, is_opaque }
     }
 }

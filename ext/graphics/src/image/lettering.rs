@@ -3,16 +3,9 @@
 use fearless_simd::{Level, dispatch, prelude::*};
 
 use super::composite::over;
-use super::{Bitmap, Transfer, View, ViewMut};
+use super::{Bitmap, Coverage, Transfer, View, ViewMut};
 use crate::simd::{MAX_LANES, load, rewrite_run};
-use crate::{Cancel, Color, Error, Result, Size, Work};
-
-/// How much of each pixel a glyph covers, from 0 to `Coverage::FULL`.
-#[derive(Clone, Debug, Default)]
-pub struct Coverage {
-    pub size: Size,
-    pub levels: Vec<u8>,
-}
+use crate::{Cancel, Color, Error, Rect, Result, Size, Work};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Edge {
@@ -46,6 +39,14 @@ impl Edge {
         (1..=Self::MAX_VISIBLE_WIDTH).contains(&self.width) && self.level > 0
     }
 
+    /// What spreading a glyph of `size` takes.
+    pub fn work_for(self, size: Size) -> Work {
+        let side = if self.is_visible() { 2 * self.width as u64 + 1 } else { 0 };
+        Work::of_pixels(size) * (side * side / 4 + 2 * side)
+            + Work(size.height.into()) * side.pow(2) * 20
+            + Work(side.pow(3)) * 5
+    }
+
     /// Falls with DXRuby's integer estimate of the distance.
     fn weight(self, dx: i32, dy: i32) -> i32 {
         let (long, short) = (dx.abs().max(dy.abs()), dx.abs().min(dy.abs()));
@@ -60,8 +61,6 @@ impl Edge {
 }
 
 impl Coverage {
-    pub const FULL: u8 = 64;
-
     /// Reads an image as a glyph: red times alpha.
     fn of_image(image: View) -> Self {
         let level = |pixel: &u32| {
@@ -69,10 +68,6 @@ impl Coverage {
             (red * alpha * u32::from(Self::FULL) / (255 * 255)) as u8
         };
         Self { size: image.size, levels: image.rows().flatten().map(level).collect() }
-    }
-
-    fn row(&self, y: usize) -> &[u8] {
-        &self.levels[y * usize::from(self.size.width)..][..self.size.width.into()]
     }
 
     /// The shape of the edge, larger by its width on each side; `None` if it has no ink, or was cancelled.
@@ -102,11 +97,6 @@ impl Coverage {
         }
         Some(Self { size, levels })
     }
-
-    #[inline]
-    pub fn alpha(level: u8) -> u8 {
-        (u32::from(level) * 255 / u32::from(Self::FULL)) as u8
-    }
 }
 
 impl Lettering {
@@ -121,22 +111,26 @@ impl Lettering {
 
     /// What lettering a glyph of `size` takes.
     pub fn work_for(&self, size: Size) -> Work {
-        let side = self.edge.filter(|edge| edge.is_visible()).map_or(0, |edge| 2 * edge.width as u64 + 1);
-        Work::of_pixels(size) * (16 + side * side / 4 + 2 * side)
+        Work::of_pixels(size) * 16 + self.edge.map_or(Work::NONE, |edge| edge.work_for(size))
     }
 
-    /// Paints one glyph with its top left corner at `(x, y)`. `rim` is its `spread` by this edge.
-    pub fn paint(&self, canvas: &mut ViewMut, [x, y]: [i64; 2], glyph: &Coverage, rim: Option<&Coverage>) {
-        let inset = self.edge_width();
-        if let Some(shadow) = self.shadow.filter(|shadow| shadow.offset != [0, 0]) {
-            let [dx, dy] = shadow.offset.map(i64::from);
-            let (shape, inset) = rim.filter(|_| shadow.of_edge).map_or((glyph, 0), |rim| (rim, inset));
-            canvas.paint_coverage([x + dx - inset, y + dy - inset], shape, shadow.color);
+    /// A shadow with no offset is not drawn.
+    pub fn visible_shadow(&self) -> Option<Shadow> {
+        self.shadow.filter(|shadow| shadow.offset != [0, 0])
+    }
+
+    /// Paints the shadow and the edge of a glyph whose top left corner is at `(x, y)`. `rim` is the edge's shape.
+    pub fn paint_behind(&self, canvas: &mut ViewMut, [x, y]: [i64; 2], glyph: &Coverage, rim: Option<&Coverage>) {
+        let mut paint = |shape: &Coverage, [right, down]: [i32; 2], color| {
+            let inset = shape.inset_around(glyph);
+            canvas.paint_coverage([x + i64::from(right) - inset, y + i64::from(down) - inset], shape, color);
+        };
+        if let Some(shadow) = self.visible_shadow() {
+            paint(rim.filter(|_| shadow.of_edge).unwrap_or(glyph), shadow.offset, shadow.color);
         }
         if let Some((rim, edge)) = rim.zip(self.edge) {
-            canvas.paint_coverage([x - inset, y - inset], rim, edge.color);
+            paint(rim, [0, 0], edge.color);
         }
-        canvas.paint_coverage([x, y], glyph, self.color);
     }
 
     /// `Image#effect_image_font`: the whole image as one glyph.
@@ -149,13 +143,35 @@ impl Lettering {
         let glyph = Coverage::of_image(image);
         let rim = self.edge.and_then(|edge| glyph.spread(edge, cancel));
         cancel.check()?;
-        self.paint(&mut lettered.view_mut(), [self.edge_width(); 2], &glyph, rim.as_ref());
+        let corner = [self.edge_width(); 2];
+        self.paint_behind(&mut lettered.view_mut(), corner, &glyph, rim.as_ref());
+        lettered.view_mut().paint_coverage(corner, &glyph, self.color);
         Ok(lettered)
     }
 }
 
 impl ViewMut<'_> {
-    fn paint_coverage(&mut self, at: [i64; 2], shape: &Coverage, color: Color) {
+    /// Blends `source` over it, with its top left corner at `at`.
+    pub(crate) fn blend_at(&mut self, at: [i64; 2], source: View) {
+        if let Some(Transfer { from, to }) =
+            Transfer::clipped(Rect::from(source.size).edges(), source.size, at, self.size)
+        {
+            ViewMut { pixels: self.pixels, ..*self }.part(to).blend_from(source.part(from));
+        }
+    }
+
+    /// Multiplies each pixel's alpha by `alpha`.
+    pub(crate) fn fade(&mut self, alpha: u8) {
+        for y in 0..self.size.height.into() {
+            for pixel in self.row(y) {
+                let color = Color(*pixel);
+                *pixel = color.with_alpha((u16::from(color.alpha()) * u16::from(alpha) / 255) as u8).0;
+            }
+        }
+    }
+
+    /// The alpha of `color` is ignored.
+    pub(crate) fn paint_coverage(&mut self, at: [i64; 2], shape: &Coverage, color: Color) {
         let whole = [0, 0, shape.size.width.into(), shape.size.height.into()];
         if let Some(transfer) = Transfer::clipped(whole, shape.size, at, self.size) {
             dispatch!(Level::new(), simd => paint_rows(simd, self, transfer, shape, color));

@@ -2,6 +2,7 @@
 
 mod bitmap;
 mod composite;
+mod coverage;
 mod editable;
 mod lettering;
 mod noise;
@@ -12,8 +13,9 @@ mod sheet;
 
 pub use bitmap::{Bitmap, View, ViewMut};
 pub use composite::Transfer;
+pub use coverage::Coverage;
 pub use editable::{Image, Snapshot};
-pub use lettering::{Coverage, Edge, Lettering, Shadow};
+pub use lettering::{Edge, Lettering, Shadow};
 pub use noise::Noise;
 pub use shapes::Point;
 pub(crate) use sheet::Sheet;

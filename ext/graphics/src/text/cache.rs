@@ -1,4 +1,3 @@
-use std::collections::hash_map::Entry;
 use std::hash::Hash;
 
 use foldhash::HashMap;
@@ -18,27 +17,31 @@ impl<K, V, const BYTES: usize> Default for Cache<K, V, BYTES> {
 }
 
 impl<K: Hash + Eq, V, const BYTES: usize> Cache<K, V, BYTES> {
-    /// `make` gives the value and the bytes that it owns.
-    #[inline]
-    pub fn get<E>(&mut self, key: K, make: impl FnOnce() -> Result<(V, usize), E>) -> Result<&V, E> {
-        if self.newer_bytes > BYTES {
-            self.age();
-        }
-        Ok(match self.newer.entry(key) {
-            Entry::Occupied(entry) => &entry.into_mut().0,
-            Entry::Vacant(entry) => {
-                let item = self.older.remove(entry.key()).map_or_else(make, Ok)?;
-                self.newer_bytes += item.1 + size_of::<(K, V)>();
-                &entry.insert(item).0
-            }
-        })
+    /// Lends the value to `read`, if there is one.
+    #[inline(always)]
+    pub fn read<R>(&mut self, key: &K, read: impl FnOnce(&V) -> R) -> Option<R> {
+        let value = match self.newer.get(key) {
+            Some((value, _)) => value,
+            None => self.renew(key)?,
+        };
+        Some(read(value))
     }
 
     #[cold]
-    fn age(&mut self) {
-        std::mem::swap(&mut self.newer, &mut self.older);
-        self.newer.clear();
-        self.newer_bytes = 0;
+    fn renew(&mut self, key: &K) -> Option<&V> {
+        let (key, (value, bytes)) = self.older.remove_entry(key)?;
+        Some(self.insert(key, value, bytes))
+    }
+
+    /// `bytes` is what the value owns.
+    pub fn insert(&mut self, key: K, value: V, bytes: usize) -> &V {
+        if self.newer_bytes > BYTES {
+            std::mem::swap(&mut self.newer, &mut self.older);
+            self.newer.clear();
+            self.newer_bytes = 0;
+        }
+        self.newer_bytes += bytes + size_of::<(K, V)>();
+        &self.newer.entry(key).or_insert((value, bytes)).0
     }
 }
 
@@ -48,12 +51,12 @@ mod tests {
 
     #[test]
     fn keeps_what_is_in_use_and_stays_within_its_bound() {
-        let (mut cache, mut made) = (Cache::<u32, u32, 1000>::default(), 0);
+        let mut cache = Cache::<u32, u32, 1000>::default();
+        cache.insert(0, 7, 92);
         for key in 1..5000 {
-            cache.get(key, || Ok::<_, ()>((key, 92))).unwrap();
-            cache.get(0, || Ok::<_, ()>((made += 1, (0, 92)).1)).unwrap();
+            cache.insert(key, key, 92);
+            assert_eq!(cache.read(&0, |&value| value), Some(7));
             assert!(cache.newer.len() + cache.older.len() <= 22);
         }
-        assert_eq!(made, 1);
     }
 }

@@ -1,157 +1,158 @@
-//! Lines of text, on targets and on images.
+//! A shaped text as rows of glyphs, each row from left to right. Alignment and the distance between rows are left to
+//! the draw, so measuring a text and drawing it share one layout.
 
-use std::hash::BuildHasher;
+use std::ops::Range;
+use std::sync::Arc;
 
-use glam::{DVec2, Vec2, vec2};
+use icu_segmenter::GraphemeClusterSegmenter;
+use memory::{Category, Counted};
+use unicode_bidi::BidiInfo;
 
-use super::cache::Cache;
-use super::glyphs::Glyphs;
-use super::{Font, Fonts, Style};
-use crate::canvas::{Canvas, Drawable, Look, Placement, Pose, Rounding};
-use crate::image::{Bitmap, Image, Lettering, Point, ViewMut};
-use crate::{Color, Error, Result, Size};
+use super::characters::Character;
+use super::shaping::{Cluster, ShapedLine, Shaper};
+use super::typesetter::Digest;
+use super::unicode::ends_a_line;
+use super::wrapping::{Row, Wrapper, break_opportunities};
+use super::{Glyph, SUBPIXELS, Style, Typesetter};
+use crate::{Error, Result, Work};
 
-/// A long text at a huge size, shrunk to fit, could otherwise ask for gigabytes of glyphs.
-const MAX_NEW_GLYPH_BYTES: i64 = 256 << 20;
+const MAX_TEXT_BYTES: i64 = 16 << 20;
+const PER_BYTE: Work = Work(2500);
+/// What is held at once for each byte of a text while it is laid out, at most.
+const MEMORY_PER_BYTE: usize = 160;
 
-/// The style, size, lettering and smoothing, then the text as a 128-bit hash, so that a hit allocates nothing.
-type LabelKey = (Style, i32, Lettering, bool, [u64; 2]);
+/// Where a text's rows end.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) enum Breaks {
+    /// Nowhere, and DXRuby's advances are kept.
+    None,
+    /// At each `\n`, and DXRuby's advances are kept.
+    Newlines,
+    /// At the end of each line, and wherever a row would pass this width, in `SUBPIXELS`.
+    Paragraph(Option<i64>),
+}
 
-/// Finished `draw_font_ex` images, since most text stays the same from frame to frame.
+pub(super) type LayoutKey = (Style, Breaks, Digest);
+
+#[derive(Clone, Copy)]
+pub(super) struct PlacedGlyph {
+    pub glyph: Glyph,
+    /// In `SUBPIXELS`, from the left end of its row's baseline.
+    pub x: i64,
+    pub y: i32,
+    /// How many graphemes must be revealed for it to show.
+    pub shows_from: u32,
+}
+
+pub(super) struct PlacedRow {
+    pub glyphs: Range<usize>,
+    /// In `SUBPIXELS`.
+    pub width: i64,
+    pub is_right_to_left: bool,
+}
+
 #[derive(Default)]
-pub(super) struct Labels {
-    images: Cache<LabelKey, Option<Image>, { 4 << 20 }>,
-    hashers: [foldhash::quality::RandomState; 2],
+pub(super) struct Layout {
+    pub glyphs: Vec<PlacedGlyph>,
+    pub rows: Vec<PlacedRow>,
+    /// That of the widest row.
+    pub width: i64,
 }
 
-/// One `draw_font` or `draw_font_ex`.
-pub struct TextDraw<'a, H> {
-    pub position: DVec2,
-    pub text: &'a str,
-    pub font: &'a Font,
-    /// Its rounding is ignored, since each method has its own.
-    pub placement: Placement,
-    pub look: Look<'a, H>,
+/// Splits off the first line. Gives it, and the rest after its line end.
+fn first_line(text: &str, breaks: Breaks) -> (&str, &str) {
+    let split = match breaks {
+        Breaks::None => None,
+        Breaks::Newlines => text.split_once('\n'),
+        Breaks::Paragraph(_) => text.split_once(ends_a_line).map(|(line, rest)| {
+            let is_crlf = text[line.len()..].starts_with("\r\n");
+            (line, &rest[usize::from(is_crlf)..])
+        }),
+    };
+    split.unwrap_or((text, ""))
 }
 
-impl Fonts {
-    /// `draw_font`: reserves one image for each glyph that can be seen.
-    pub fn draw_glyphs<H: Copy>(&mut self, canvas: &mut Canvas<H>, draw: &TextDraw<H>) -> Result<()> {
-        let font = draw.font;
-        let anchor = canvas.anchor(draw.position, Rounding::Whole, Vec2::ZERO);
-        let pose = draw.placement.pose(Size::default());
-        let state = canvas.state();
-        let Some(view) = state.view(canvas.size().into()) else { return Ok(()) };
-        let is_stretched = !pose.is_upright() || state.camera.is_some();
-        let mapping = pose.affine(DVec2::ZERO);
-        let reach = reach_of(font) as f32 * pose.scale.abs().max_element();
-        let least = (view[0] - anchor.position()).as_vec2() - reach;
-        let most = (view[1] - anchor.position()).as_vec2() + reach;
-        let mut new_bytes = 0;
-        let mut x = 0_i32;
-        let mut y = font.ascent;
-        for character in draw.text.chars() {
-            if character == '\n' {
-                x = 0;
-                y = y.saturating_add(font.height());
-                continue;
-            }
-            let glyph = self.glyphs.get(font.style, character);
-            let pen = vec2(x as f32, y as f32);
-            let placed = if is_stretched { mapping.transform_point2(pen.as_dvec2()).as_vec2() } else { pen };
-            if placed.cmpge(least).all()
-                && placed.cmple(most).all()
-                && let Some(stamp) = self.glyphs.stamp(font.style, character, glyph, is_stretched, &mut new_bytes)?
-            {
-                Error::unless_within("the bytes of the glyphs of one text", new_bytes as i64, 0, MAX_NEW_GLYPH_BYTES)?;
-                let offset = pen + vec2(stamp.offset[0] as f32, stamp.offset[1] as f32);
-                canvas.draw_posed(anchor, Drawable::fixed(&stamp.image), Pose { offset, ..pose }, &draw.look)?;
-            }
-            x = x.saturating_add(glyph.advance);
-        }
-        Ok(())
-    }
-
-    /// `draw_font_ex`: letters the text on an image of its own, and draws that as `draw_ex` would.
-    pub fn draw_label<H: Copy>(
-        &mut self,
-        canvas: &mut Canvas<H>,
-        draw: &TextDraw<H>,
-        lettering: Lettering,
-        smooth: bool,
-    ) -> Result<()> {
-        let Some(label) = self.label(draw.font, draw.text, lettering, smooth)? else { return Ok(()) };
-        let placement =
-            Placement { rounding: Rounding::Label { inset: lettering.edge_width() as i32 }, ..draw.placement };
-        canvas.draw(draw.position, Drawable::fixed(label), &placement, &draw.look)
-    }
-
-    /// Paints one line with the top left of its cell at `at`.
-    pub fn paint(
-        &mut self,
-        canvas: &mut ViewMut,
-        at: Point,
-        font: &Font,
-        text: &str,
-        lettering: &Lettering,
-        smooth: bool,
-    ) {
-        paint(&mut self.glyphs, canvas, at.map(i64::from), font, text, lettering, smooth);
-    }
-
-    /// The image that `draw_font_ex` draws, with the text inset by the edge's width; `None` if it is empty.
-    fn label(&mut self, font: &Font, text: &str, lettering: Lettering, smooth: bool) -> Result<&Option<Image>> {
-        let (Labels { images, hashers }, glyphs) = (&mut self.labels, &mut self.glyphs);
-        let key = (font.style, font.size, lettering, smooth, hashers.each_ref().map(|hasher| hasher.hash_one(text)));
-        let make = || {
-            let (width, [wider, taller]) = (glyphs.width(font.style, text), lettering.margin());
-            if width == 0 {
-                return Ok((None, 0));
-            }
-            let width = width + i64::from(font.size / 2) + wider;
-            Error::unless_within("the width of a draw_font_ex text", width, 1, Size::MAX_SIDE.into())?;
-            let mut bitmap = Bitmap::new(Size::checked(width, i64::from(font.height()) + taller)?, Color::CLEAR)?;
-            paint(glyphs, &mut bitmap.view_mut(), [lettering.edge_width(); 2], font, text, &lettering, smooth);
-            let bytes = size_of_val(bitmap.pixels()) + Image::OVERHEAD_BYTES;
-            Ok((Some(Image::new(bitmap.filed_under(memory::Category::Text))), bytes))
+impl Typesetter<'_> {
+    pub(super) fn layout(&mut self, style: Style, text: &str, breaks: Breaks) -> Result<Arc<Counted<Layout>>> {
+        Error::unless_within("the bytes of a text that is shaped", text.len() as i64, 0, MAX_TEXT_BYTES)?;
+        let key = (style, breaks, self.digest(text)?);
+        let make = |this: &mut Self| {
+            this.spend(PER_BYTE * text.len() as u64)?;
+            Error::unless_room("the text", text.len() * MEMORY_PER_BYTE)?;
+            let mut layout = this.lay_out(style, text, breaks)?;
+            layout.glyphs.shrink_to_fit();
+            let bytes =
+                size_of::<Layout>() + size_of_val(&layout.glyphs[..]) + layout.rows.capacity() * size_of::<PlacedRow>();
+            Ok((Arc::new(Counted::new(Category::Text, bytes, layout)), bytes))
         };
-        images.get(key, make)
+        self.cached(|caches| &mut caches.layouts, key, make)
+    }
+
+    fn lay_out(&mut self, style: Style, text: &str, breaks: Breaks) -> Result<Layout> {
+        let mut layout = Layout::default();
+        let mut graphemes_before = 0;
+        let mut rest = text.strip_prefix('\u{feff}').unwrap_or(text);
+        while !rest.is_empty() {
+            let (line, after) = first_line(rest, breaks);
+            rest = after;
+            let shaped = Shaper::shape(self, style, line, !matches!(breaks, Breaks::Paragraph(_)))?;
+            let hyphen = if line.contains('\u{ad}') { self.character(style, '-')? } else { Character::default() };
+            let rows = match breaks {
+                Breaks::Paragraph(Some(width)) => self.wrap(line, &shaped.clusters, width, hyphen)?,
+                _ => vec![Row { clusters: 0..shaped.clusters.len(), has_hyphen: false }],
+            };
+            for row in rows {
+                self.spend(Work::NONE)?;
+                layout.add_row(&shaped, row.clusters, row.has_hyphen.then_some(hyphen), graphemes_before);
+            }
+            // The bounds are one more than the graphemes, which counts the line end.
+            graphemes_before += GraphemeClusterSegmenter::new().segment_str(line).count() as u32;
+        }
+        Ok(layout)
+    }
+
+    fn wrap(&mut self, text: &str, clusters: &[Cluster], width: i64, hyphen: Character) -> Result<Vec<Row>> {
+        let fits = clusters.iter().map(|cluster| cluster.advance.max(0)).sum::<i64>() <= width;
+        let opportunities = if fits { Vec::new() } else { break_opportunities(self, text)? };
+        let hyphen_width = i64::from(hyphen.advance) * SUBPIXELS;
+        Ok(Wrapper { text, clusters, width, hyphen_width }.rows(&opportunities))
     }
 }
 
-/// How far from its pen a glyph's ink can be.
-fn reach_of(font: &Font) -> i32 {
-    3 * font.height().max(font.style.pixels_per_em() as i32) + 2
-}
-
-fn paint(
-    glyphs: &mut Glyphs,
-    canvas: &mut ViewMut,
-    [mut x, top]: [i64; 2],
-    font: &Font,
-    text: &str,
-    lettering: &Lettering,
-    smooth: bool,
-) {
-    let y = top + i64::from(font.ascent);
-    let [reach_x, reach_y] =
-        lettering.margin().map(|margin| i64::from(reach_of(font)) + margin.abs() + 4 * lettering.edge_width().abs());
-    if y < -reach_y || y > i64::from(canvas.size.height) + reach_y {
-        return;
+impl Layout {
+    fn add_row(&mut self, line: &ShapedLine, clusters: Range<usize>, hyphen: Option<Character>, graphemes_before: u32) {
+        let clusters = &line.clusters[clusters];
+        let first_glyph = self.glyphs.len();
+        let levels: Vec<_> = clusters.iter().map(|cluster| cluster.level).collect();
+        let mut x = 0;
+        for index in BidiInfo::reorder_visual(&levels) {
+            let cluster = &clusters[index];
+            let shows_from = graphemes_before + cluster.graphemes_read;
+            let own_hyphen = hyphen.filter(|_| index + 1 == clusters.len());
+            if cluster.level.is_rtl() {
+                x += self.add_hyphen(own_hyphen, x, shows_from);
+            }
+            for shaped in &line.glyphs[cluster.glyphs.start as usize..cluster.glyphs.end as usize] {
+                let [right, down] = shaped.offset;
+                self.glyphs.push(PlacedGlyph { glyph: shaped.glyph, x: x + i64::from(right), y: down, shows_from });
+            }
+            x += cluster.advance;
+            if cluster.level.is_ltr() {
+                x += self.add_hyphen(own_hyphen, x, shows_from);
+            }
+        }
+        self.width = self.width.max(x);
+        self.rows.push(PlacedRow {
+            glyphs: first_glyph..self.glyphs.len(),
+            width: x,
+            is_right_to_left: line.is_right_to_left,
+        });
     }
-    for character in text.chars() {
-        if x > i64::from(canvas.size.width) + reach_x {
-            break;
-        }
-        if x >= -reach_x {
-            let ink = glyphs.ink(font.style, character, smooth, lettering.edge);
-            lettering.paint(
-                canvas,
-                [x + i64::from(ink.offset[0]), y + i64::from(ink.offset[1])],
-                &ink.body,
-                ink.rim.as_ref(),
-            );
-        }
-        x += i64::from(glyphs.get(font.style, character).advance);
+
+    /// Gives its advance.
+    fn add_hyphen(&mut self, hyphen: Option<Character>, x: i64, shows_from: u32) -> i64 {
+        let Some(Character { glyph: Some(glyph), advance }) = hyphen else { return 0 };
+        self.glyphs.push(PlacedGlyph { glyph, x, y: 0, shows_from });
+        i64::from(advance) * SUBPIXELS
     }
 }
