@@ -44,6 +44,36 @@ RSpec.describe "Smooth shapes" do
       expect(area(image)).to be_within(2).of(Math::PI * 25)
     end
 
+    it "leaves no hole in a box or an ellipse whose stroke is wider than it is" do
+      image = on_clear(40, 20) do |it|
+        it.draw_ellipse(10, 10, 2, 2.1, stroke: "red", width: 14)
+        it.transform(angle: 1) { it.draw_rect(28, 8, 4, 4, radius: 1, stroke: "red", width: 14) }
+      end
+      expect(alphas(image.slice(6, 6, 8, 8)) + alphas(image.slice(26, 6, 8, 8))).to all eq 255
+    end
+
+    it "draws a stroke with no miter limit" do
+      expect(area(on_clear { _1.draw_path(star, stroke: "red", miter_limit: Float::INFINITY) })).to be > 50
+    end
+
+    it "draws the view of a path that runs far beyond it as that of a short one" do
+      random = Random.new(2)
+      wave = Array.new(3000) { [(_1 * 5) - 7000, random.rand(-9.0..25.0)] }
+      [{ stroke: "red", width: 3 }, { fill: "red" }].each do |look|
+        long, short = [wave, wave[1390, 30]].map { [[_1.first[0], 99], *_1, [_1.last[0], 99]] }
+        expect(render { _1.draw_polygon(long, **look) })
+          .to look_like(render { _1.draw_polygon(short, **look) }, tolerance: 2)
+      end
+    end
+
+    it "keeps the amount of a thin or doubled shape under a wide blur" do
+      [["M80 80h40v40h-40z M82 82h36v36h-36z", { rule: :evenodd }], ["M70 99h60h-60", { stroke: "red", width: 4 }]]
+        .each do |data, look|
+        sharp, soft = [0, 16].map { |blur| area(on_clear(200, 200) { _1.draw_path(data, blur:, **look) }) }
+        expect(soft).to be_within(6).percent_of(sharp)
+      end
+    end
+
     it "blurs as a Gaussian does" do
       [0.8, 3, 11.5].each do |blur|
         edge = alphas(on_clear(100, 1) { _1.draw_rect(50, -500, 900, 1000, blur:) })
@@ -99,6 +129,12 @@ RSpec.describe "Smooth shapes" do
         photo[0, 0] = C_RED
       end
       expect(image.slice(4, 4, 8, 8)).to look_like(photo, tolerance: 1)
+    end
+
+    it "stretches a picture across the width of a level line" do
+      photo = speckled(8, 4)
+      line = render(8, 4) { _1.draw_polyline([[0, 2], [8, 2]], stroke: photo, width: 4) }
+      expect(line).to look_like(photo, tolerance: 1)
     end
 
     it "takes a tile or a target as a picture" do
@@ -218,6 +254,15 @@ RSpec.describe "Smooth shapes" do
                     ->(it) { it.draw_polygon([[-1e12, 8], [1e12, 8], [0, 1e12]]) },
                     ->(it) { it.draw_polyline([[-1e9, 1008], [1e9, 1008]], width: 2000) }]
       lower_half.each { expect(on_clear(&_1)).to look_like(on_clear { |it| it.draw_rect(0, 8, 16, 8) }, tolerance: 14) }
+    end
+
+    it "dashes an outline of any size" do
+      rings = [1e-7, 1, 1e11].map do |unit|
+        look = { stroke: "red", width: 2 * unit, dash: [3 * unit] }
+        render { |it| it.transform(scale: 1 / unit) { it.draw_ellipse(*[8, 8, 6, 4].map { _1 * unit }, **look) } }
+      end
+      expect(rings).to all look_like(rings[1], tolerance: 20)
+      expect(area(on_clear { _1.draw_ellipse(0, 0, 1e12, 5e11, stroke: "red", dash: [2e8]) })).to eq 0
     end
 
     it "refuses a dash of nearly nothing, and reserves no fill for it" do

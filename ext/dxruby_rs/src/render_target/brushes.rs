@@ -12,6 +12,8 @@ use crate::shape::Gradient;
 
 /// SVG's.
 const DEFAULT_MITER_LIMIT: f64 = 4.0;
+/// A shape is given room for its longest possible miter.
+const MAX_MITER_LIMIT: f64 = 1000.0;
 const MAX_DASH_LENGTHS: usize = 256;
 
 /// A value of `fill:` or `stroke:`.
@@ -85,7 +87,7 @@ pub fn stroke_from(keywords: &Options) -> Result<Stroke> {
     let stroke = Stroke::new(keywords.get(Key::Width)?.unwrap_or(1.0))
         .with_caps(keywords.get(Key::Cap)?.unwrap_or(Cap::Butt))
         .with_join(keywords.get(Key::Join)?.unwrap_or(Join::Miter))
-        .with_miter_limit(keywords.get(Key::MiterLimit)?.unwrap_or(DEFAULT_MITER_LIMIT).max(1.0));
+        .with_miter_limit(keywords.get(Key::MiterLimit)?.unwrap_or(DEFAULT_MITER_LIMIT).clamp(1.0, MAX_MITER_LIMIT));
     let offset = keywords.get(Key::DashOffset)?.unwrap_or(0.0);
     match keywords.get(Key::Dash)? {
         Some(lengths) => dashed(stroke, lengths, offset),

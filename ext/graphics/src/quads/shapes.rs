@@ -73,8 +73,7 @@ impl<'a> Builder<'a> {
     }
 
     fn picture_ink(&self, outline: &Outline, source: SourceIndex, to_pixels: DAffine2) -> Option<PictureInk> {
-        // A level or upright line has no bounds of its own to fill.
-        let bounds = outline.geometry.bounds().filter(|bounds| bounds.area() > 0.0).unwrap_or(outline.reach);
+        let bounds = outline.paint_box()?;
         let texel = dvec2(bounds.width(), bounds.height()) / self.size_of(source).as_vec2().as_dvec2();
         let stretch = DAffine2::from_mat2_translation(DMat2::from_diagonal(texel), dvec2(bounds.x0, bounds.y0));
         let to_texels = Some((to_pixels * stretch).inverse()).filter(DAffine2::is_finite)?;

@@ -15,6 +15,8 @@ use crate::{Error, Result, Size};
 const REACH: f64 = 3.0;
 /// In pixels. Below this, no pixel changes.
 const LEAST_DEVIATION: f64 = 0.1;
+/// Along each side of a cell.
+const MAX_PARTS: f64 = 32.0;
 
 /// The standard deviations across and down, in pixels.
 #[derive(Clone, Copy)]
@@ -61,18 +63,14 @@ impl Blur {
         let grid_layout = MaskLayout::of(grid);
         let half_done_stride = across.pixels.next_multiple_of(MAX_LANES);
         let half_done_length = half_done_stride * down.cells();
-        Error::unless_room("a blurred shape", 5 * grid_layout.length + 4 * half_done_length)?;
+        Error::unless_room("a blurred shape", size_of::<f32>() * (grid_layout.length + half_done_length))?;
 
         let sideways = DMat2::from_cols(DVec2::Y / across.cell, DVec2::X / down.cell);
         let margins = DVec2::new(down.margin as f64, across.margin as f64);
-        let mut cells = vec![0; grid_layout.length];
-        rasterizer.fill_mask(
-            outline,
-            DAffine2::from_mat2_translation(sideways, margins) * to_view,
-            grid,
-            &mut cells,
-        )?;
-        let cells: Vec<f32> = cells.into_iter().map(f32::from).collect();
+        let to_grid = DAffine2::from_mat2_translation(sideways, margins) * to_view;
+        // Edges that share a cell add up wrongly, so an outline that may have such is rasterised more finely.
+        let parts = [down.cell, across.cell].map(|cell| if outline.may_overlap() { cell.min(MAX_PARTS) } else { 1.0 });
+        let cells = coverage_of_cells(rasterizer, outline, to_grid, grid, parts)?;
 
         let mut half_done = vec![0.0; half_done_length];
         let mut sums = vec![0.0; half_done_stride.max(down.cells().next_multiple_of(MAX_LANES))];
@@ -89,6 +87,31 @@ impl Blur {
         });
         Ok(())
     }
+}
+
+/// From 0 to 255, with the `MaskLayout` of `grid`. Each cell is the mean of `parts` across and down.
+fn coverage_of_cells(
+    rasterizer: &mut Rasterizer,
+    outline: &Outline,
+    to_grid: DAffine2,
+    grid: Size,
+    parts: [f64; 2],
+) -> Result<Vec<f32>> {
+    let [columns, rows] = parts.map(|count| count as usize);
+    let fine = Size::new(grid.width * columns as u16, grid.height * rows as u16);
+    let [grid_layout, fine_layout] = [grid, fine].map(MaskLayout::of);
+    Error::unless_room("a blurred shape", fine_layout.length)?;
+    let mut mask = vec![0; fine_layout.length];
+    rasterizer.fill_mask(outline, DAffine2::from_scale(parts.into()) * to_grid, fine, &mut mask)?;
+    let mut cells = vec![0.0; grid_layout.length];
+    let share = 1.0 / (columns * rows) as f32;
+    for (y, fine_row) in mask.chunks_exact(fine_layout.stride).take(fine.height.into()).enumerate() {
+        let row = &mut cells[y / rows * grid_layout.stride..][..grid.width.into()];
+        for (cell, own) in row.iter_mut().zip(fine_row.chunks_exact(columns)) {
+            *cell += share * f32::from(own.iter().map(|&part| u16::from(part)).sum::<u16>());
+        }
+    }
+    Ok(cells)
 }
 
 /// For a sum from 0 to 255. Adding 2^23 leaves the nearest whole number in the low bits, which vectorises.

@@ -7,11 +7,12 @@ use std::cell::Cell;
 
 use fearless_simd::Level;
 use glam::{DAffine2, DMat2, dvec2};
-use kurbo::{Affine, ParamCurve, PathEl, PathSeg, Point, Rect, StrokeCtx, StrokeOpts};
+use kurbo::{Affine, ParamCurve, PathEl, PathSeg, Point, Rect};
 use vello_common::flatten::{self, FlattenCtx, Line};
 use vello_common::geometry::RectU16;
 
-use super::{Outline, Style};
+use super::Outline;
+use super::boundary::{Boundary, BoundaryFinder, subpaths};
 use crate::{Error, Result, Size};
 
 /// How far a line may stray from its curve, in pixels.
@@ -21,27 +22,22 @@ const FAST_TOLERANCE: f64 = 0.25;
 const MAX_FAST_PIECES: usize = 4096;
 /// In fine units. The fast flattener straightens curves that lie before the origin.
 const MARGIN: f64 = 8.0;
-/// Relative to an outline's size, nothing finer than this can be computed.
-const FINEST: f64 = 1e-13;
 /// In pixels. Within this, single precision places a point well enough.
 pub const ORDINARY_SIDE: f64 = 8192.0;
 const MAX_LINES: usize = 1 << 24;
-/// A generous guess at what stroking one piece takes.
-const STROKE_BYTES_PER_PIECE: usize = 1024;
 
 /// Holds the buffers that are reused from one outline to the next.
 #[derive(Default)]
 pub struct Flattener {
-    geometry: Vec<PathEl>,
-    stroker: StrokeCtx,
+    finder: BoundaryFinder,
     fast: FlattenCtx,
 }
 
 impl Flattener {
     /// Lines in the outline's `fine_units`.
     pub fn whole(&mut self, level: Level, outline: &Outline, lines: &mut Vec<Line>) -> Result<()> {
-        let to_fine = Affine::new(fine_units(outline).inverse().to_cols_array());
-        let elements = boundary(outline, &mut self.geometry, &mut self.stroker)?;
+        let Boundary { elements, to_units } = self.finder.find(outline, TOLERANCE, None)?;
+        let to_fine = Affine::new(fine_units(outline).inverse().to_cols_array()) * to_units;
         // The fast flattener cannot be stopped at a limit.
         if elements.len() > MAX_FAST_PIECES {
             return flatten(elements.iter().map(|&element| to_fine * element), FAST_TOLERANCE, |point| point, lines);
@@ -54,9 +50,10 @@ impl Flattener {
     /// Lines in pixels, which are right within `view` and roughly so beyond it.
     pub fn visible(&mut self, outline: &Outline, to_pixels: Affine, view: Size, lines: &mut Vec<Line>) -> Result<()> {
         let view = Rect::new(0.0, 0.0, view.width.into(), view.height.into());
-        let subpaths = boundary(outline, &mut self.geometry, &mut self.stroker)?
-            .chunk_by(|_, next| !matches!(next, PathEl::MoveTo(_)));
-        let elements = subpaths.flat_map(|subpath| {
+        let in_units = to_pixels.inverse().transform_rect_bbox(view);
+        let Boundary { elements, to_units } = self.finder.find(outline, TOLERANCE, Some(in_units))?;
+        let to_pixels = to_pixels * to_units;
+        let elements = subpaths(elements).flat_map(|subpath| {
             let closed = subpath.iter().map(|&element| to_pixels * element).chain([PathEl::ClosePath]);
             let parts = kurbo::segments(closed).flat_map(move |segment| parts_for(view, segment));
             std::iter::once(to_pixels * subpath[0]).chain(parts)
@@ -73,20 +70,6 @@ pub fn fine_units(outline: &Outline) -> DAffine2 {
     let unit = TOLERANCE / FAST_TOLERANCE / outline.zoom;
     let corner = dvec2(outline.reach.x0, outline.reach.y0) - MARGIN * unit;
     DAffine2::from_mat2_translation(DMat2::IDENTITY * unit, corner)
-}
-
-/// The curves around what it covers.
-fn boundary<'a>(
-    outline: &'a Outline,
-    geometry: &'a mut Vec<PathEl>,
-    stroker: &'a mut StrokeCtx,
-) -> Result<&'a [PathEl]> {
-    let tolerance = (TOLERANCE / outline.zoom).max(outline.reach.size().max_side() * FINEST);
-    let elements = outline.geometry.elements(tolerance / 4.0, geometry);
-    let Style::Stroke(stroke) = &outline.style else { return Ok(elements) };
-    Error::unless_room("a stroke", outline.pieces * STROKE_BYTES_PER_PIECE)?;
-    kurbo::stroke_with(elements.iter().copied(), stroke, &StrokeOpts::default(), 2.0 * tolerance, stroker);
-    Ok(stroker.output().elements())
 }
 
 /// Halves a segment until each part is of ordinary size or out of view. The latter become lines.

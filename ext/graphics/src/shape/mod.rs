@@ -1,10 +1,11 @@
 //! Smooth shapes: what they are, and how much of each pixel they cover.
 //!
 //! An `Outline` is a geometry that is filled or stroked. Upright boxes and circles have a formula for
-//! their coverage (`rounded`). Everything else is turned into straight lines (`lines`), and those into
-//! a mask (`mask`), which may be blurred (`blur`). The renderers only fill the coverage with a paint.
+//! their coverage (`rounded`). For anything else the curves around it (`boundary`) become straight lines
+//! (`lines`), and those a mask (`mask`), which may be blurred (`blur`). The renderers only fill the coverage.
 
 mod blur;
+mod boundary;
 mod gradient;
 mod lines;
 mod mask;

@@ -118,7 +118,7 @@ impl Outline {
             if !(stroke.width > 0.0 && stroke.width.is_finite()) {
                 return Ok(None);
             }
-            let overhang = overhang(stroke);
+            let overhang = style.overhang();
             reach = hull.inflate(overhang, overhang);
             pieces += count_dashes(stroke, geometry, hull)?;
         }
@@ -127,16 +127,32 @@ impl Outline {
         Ok(Some(Self { geometry: geometry.clone(), style, reach, zoom, pieces, kept }))
     }
 
+    /// What a picture is stretched over: its geometry's bounds, or across a level or upright line, its width.
+    pub fn paint_box(&self) -> Option<Rect> {
+        let bounds = self.geometry.bounds()?;
+        let Style::Stroke(stroke) = &self.style else { return Some(bounds) };
+        let [across, down] = [bounds.width(), bounds.height()].map(|side| if side > 0.0 { 0.0 } else { stroke.width });
+        Some(bounds.inflate(across / 2.0, down / 2.0))
+    }
+
+    /// Whether its edges may cross or lie on one another.
+    pub fn may_overlap(&self) -> bool {
+        matches!(self.geometry, Geometry::Path(_)) || matches!(self.style, Style::Stroke(_))
+    }
+
     pub fn rule(&self) -> FillRule {
         if let Style::Fill(rule) = self.style { rule } else { FillRule::NonZero }
     }
 }
 
-/// How far a stroke can stand out from its geometry.
-fn overhang(stroke: &Stroke) -> f64 {
-    let at_joins = if stroke.join == Join::Miter { stroke.miter_limit } else { 1.0 };
-    let at_caps = if stroke.start_cap == Cap::Square { SQRT_2 } else { 1.0 };
-    stroke.width / 2.0 * at_joins.max(at_caps)
+impl Style {
+    /// How far it can stand out from its geometry.
+    pub fn overhang(&self) -> f64 {
+        let Self::Stroke(stroke) = self else { return 0.0 };
+        let at_joins = if stroke.join == Join::Miter { stroke.miter_limit } else { 1.0 };
+        let at_caps = if stroke.start_cap == Cap::Square { SQRT_2 } else { 1.0 };
+        stroke.width / 2.0 * at_joins.max(at_caps)
+    }
 }
 
 fn count_dashes(stroke: &Stroke, geometry: &Geometry, hull: Rect) -> Result<usize> {

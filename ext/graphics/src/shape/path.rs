@@ -5,6 +5,7 @@ use std::sync::{Arc, Mutex};
 use kurbo::{PathEl, Point, Rect, Shape, SvgArc, Vec2};
 use memory::List;
 
+use super::boundary::subpaths;
 use super::{FillRule, Kept, Style};
 use crate::{Error, Result};
 
@@ -132,8 +133,7 @@ impl Path {
         if !self.hull().is_some_and(|hull| hull.contains(point)) {
             return false;
         }
-        let subpaths = self.elements().chunk_by(|_, next| !matches!(next, PathEl::MoveTo(_)));
-        let closed = subpaths.flat_map(|subpath| subpath.iter().copied().chain([PathEl::ClosePath]));
+        let closed = subpaths(self.elements()).flat_map(|subpath| subpath.iter().copied().chain([PathEl::ClosePath]));
         let winding = kurbo::BezPath::from_iter(closed).winding(point);
         if rule == FillRule::EvenOdd { winding % 2 != 0 } else { winding != 0 }
     }

@@ -41,7 +41,8 @@ fn a_far_subpath_changes_nothing_in_view() {
             let outline = Outline::new(&Geometry::Path(path), Style::Fill(FillRule::EvenOdd), 1.0).unwrap().unwrap();
             mask_of(&outline, to_view)
         });
-        assert!(greatest_difference(&near, &huge) <= 2);
+        // Each of the two flatteners may stray by a twentieth of a pixel.
+        assert!(greatest_difference(&near, &huge) <= 26);
     }
 }
 
