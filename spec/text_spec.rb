@@ -88,6 +88,22 @@ RSpec.describe "Text", :in_empty_folder do
     expect(target.to_image).to look_like(expected)
   end
 
+  it "crops no ink in draw_font_ex" do
+    options = { edge: true, shadow: true, shadow_x: -5, shadow_y: -4 }
+    %w[Ǻjf ที่นี่].product([font, noto(italic: true)]) do |text, face|
+      expect(render(90, 60) { _1.draw_font_ex(15, 15, text, face, options) })
+        .to look_like(Image.new(90, 60, Pictures::BACKGROUND).draw_font_ex(15, 15, text, face, options), tolerance: 3)
+    end
+  end
+
+  it "shows draw_font's effect the whole text as one coloured image" do
+    mirror = shader("return tex2D(Samp0, float2(1 - uv.x, uv.y)).bgra;")
+    fixed = Font.new(20, "Ume Gothic")
+    text = RenderTarget.new(40, 40).draw_font(0, 0, "漢字\n上", fixed, color: C_BLUE).to_image
+    expect(render(50, 50) { _1.draw_font(3, 4, "漢字\n上", fixed, color: C_RED, shader: mirror) })
+      .to look_like(render(50, 50) { _1.draw_scale(3, 4, text, -1, 1) }, tolerance: 2)
+  end
+
   it "is copied by dup" do
     copy = font.dup
     font.dispose

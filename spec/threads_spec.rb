@@ -30,6 +30,21 @@ RSpec.describe "Long work" do
     interrupted { Image.new(4000, 4000, C_WHITE).effect_image_font(edge: true, edge_width: 60) }
   end
 
+  it "ends in the middle of text, which is then neither painted nor reserved", :once do
+    image = Image.new(4000, 2000)
+    target = RenderTarget.new(9, 9, C_BLACK)
+    interrupted { image.draw_font_ex(0, 0, "鬱薔薇", Font.new(2000), edge: true, edge_width: 60) }
+    interrupted { target.draw_font_ex(0, 0, "鬱薔薇", Font.new(2001), edge: true, edge_width: 60) }
+    interrupted { target.draw_paragraph(0, 0, "■ภาษาไทย" * 300_000, Font.new(20), width: 99) }
+    expect([image.to_rgba.count("^\0"), target.to_image[5, 5]]).to eq [0, C_BLACK]
+  end
+
+  it "sets text on several threads as it does on one" do
+    card = ->(n) { paragraph("#{n} مرحبا हिन्दी 😀 fine " * 4, noto(14 + n), width: 190, shadow: n.odd?).to_rgba }
+    parallel = Array.new(4) { |thread| Thread.new { Array.new(4) { card.call((thread * 4) + _1) } } }.flat_map(&:value)
+    expect(parallel).to eq Array.new(16, &card)
+  end
+
   it "lets another thread finish its own picture meanwhile", :once do
     target = heavy_target
     worker = Thread.new { target.update }

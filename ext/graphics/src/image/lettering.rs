@@ -120,6 +120,7 @@ impl Lettering {
     }
 
     /// Paints the shadow and the edge of a glyph whose top left corner is at `(x, y)`. `rim` is the edge's shape.
+    #[inline]
     pub fn paint_behind(&self, canvas: &mut ViewMut, [x, y]: [i64; 2], glyph: &Coverage, rim: Option<&Coverage>) {
         let mut paint = |shape: &Coverage, [right, down]: [i32; 2], color| {
             let inset = shape.inset_around(glyph);
@@ -186,7 +187,9 @@ fn paint_rows<S: Simd>(simd: S, canvas: &mut ViewMut, Transfer { from, to }: Tra
         let start = (usize::from(to.y) + y) * canvas.stride + usize::from(to.x);
         rewrite_run!(simd: S, canvas.pixels, start, to.size.width.into(), |x, below| {
             let bytes = levels[x..].first_chunk::<MAX_LANES>().copied().unwrap_or_else(|| {
-                std::array::from_fn(|lane| levels.get(x + lane).copied().unwrap_or(0))
+                let mut padded = [0; MAX_LANES];
+                padded[..levels.len() - x].copy_from_slice(&levels[x..]);
+                padded
             });
             let mut ink = [0; MAX_LANES];
             for lane in 0..MAX_LANES {

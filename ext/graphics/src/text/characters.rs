@@ -3,7 +3,7 @@
 use super::catalogue::covers;
 use super::face::FaceRef;
 use super::ink::{InkKey, Raster};
-use super::unicode::{is_emoji, is_invisible};
+use super::unicode::{drawn_as, is_emoji, is_invisible};
 use super::{Font, Glyph, Style, Typesetter};
 use crate::{Result, Size, Work};
 
@@ -11,7 +11,7 @@ use crate::{Result, Size, Work};
 const REPLACEMENT: char = '□';
 /// These are ignorable to Unicode, but Windows gives them room: the soft hyphen and the Hangul fillers.
 const GIVEN_ROOM: [char; 3] = ['\u{ad}', '\u{3164}', '\u{ffa0}'];
-const LOOKING_UP: Work = Work(3000);
+const LOOKING_UP: Work = Work(1500);
 
 #[derive(Clone, Copy, Default)]
 pub(super) struct Character {
@@ -20,6 +20,8 @@ pub(super) struct Character {
     /// In pixels.
     pub advance: i32,
 }
+
+pub(super) type AsciiAdvances = [u16; 128];
 
 /// As Windows reports it.
 #[derive(Clone, Copy, Debug)]
@@ -39,6 +41,19 @@ impl Typesetter<'_> {
             (style, character),
             |this| Ok((this.look_up(style, character)?, 0)),
         )
+    }
+
+    /// Saves measuring a lookup for most characters of most texts.
+    #[inline(always)]
+    pub(super) fn ascii_advances(&mut self, style: Style) -> Result<AsciiAdvances> {
+        let make = |this: &mut Self| {
+            let mut advances = [0; 128];
+            for character in b' '..=b'~' {
+                advances[usize::from(character)] = this.look_up(style, character.into())?.advance as u16;
+            }
+            Ok((advances, 0))
+        };
+        self.cached(|caches| &mut caches.ascii_advances, style, make)
     }
 
     pub fn info(&mut self, font: &Font, character: char) -> Result<GlyphInfo> {
@@ -66,13 +81,12 @@ impl Typesetter<'_> {
         if is_invisible(character) && !GIVEN_ROOM.contains(&character) {
             return Ok(Character::default());
         }
-        let glyph = match self.glyph_for(style, character)? {
+        let glyph = match self.glyph_for(style, drawn_as(character))? {
             Some(glyph) => glyph,
             None if is_invisible(character) => return Ok(Character::default()),
             None => self.glyph_for(style, REPLACEMENT)?.unwrap_or(Glyph { face: style.face, id: 0 }),
         };
-        let metrics = glyph.face.font().glyph_metrics(&glyph.face.coordinates).scale(style.pixels_per_em());
-        let advance = metrics.advance_width(glyph.id).round() as i32;
+        let advance = glyph.face.advance_of(glyph.id, style.pixels_per_em()).round() as i32;
         // Windows widens a face that it has to embolden itself by one pixel.
         let widening = i32::from(style.emboldens(glyph.face) && advance > 0);
         Ok(Character { glyph: Some(glyph), advance: advance + widening })

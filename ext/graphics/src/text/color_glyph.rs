@@ -60,7 +60,7 @@ pub fn paint_layers(raster: &Raster) -> Result<Option<Picture>> {
     let location = LocationRef::new(&coordinates);
     let em = raster.pixels_per_em();
     let bounds = glyph.bounding_box(location, FontSize::new(em)).unwrap_or_else(|| {
-        let advance = face.font().glyph_metrics(&face.coordinates).scale(em).advance_width(raster.glyph.id);
+        let advance = face.advance_of(raster.glyph.id, em);
         BoundingBox { x_min: -0.5 * em, y_min: -0.75 * em, x_max: advance + 0.5 * em, y_max: 1.5 * em }
     });
     let left = bounds.x_min.floor();

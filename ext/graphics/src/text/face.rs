@@ -37,6 +37,7 @@ pub struct Cut {
 impl Cut {
     pub const REGULAR: Self = Self { weight: 400, italic: false };
 
+    #[inline(always)]
     pub fn is_bold(self) -> bool {
         self.weight >= 600
     }
@@ -243,6 +244,12 @@ impl Face {
             Some(map) => map.get(&character).copied(),
             None => Some(self.unicode_map.materialize(&self.font()).map(character)).filter(|&glyph| glyph != 0),
         }
+    }
+
+    /// In pixels.
+    pub fn advance_of(&self, glyph: u16, pixels_per_em: f32) -> f32 {
+        let scale = pixels_per_em / f32::from(self.shaper.units_per_em());
+        self.shaper.glyph_metrics().h_advance(glyph.into()) * scale
     }
 
     pub fn has(&self, character: char) -> bool {

@@ -68,6 +68,7 @@ impl Raster {
         }
     }
 
+    #[inline(always)]
     pub fn pixels_per_em(&self) -> f32 {
         self.em as f32 / SUBPIXELS as f32
     }
@@ -217,7 +218,7 @@ impl InkKey {
 }
 
 impl Typesetter<'_> {
-    #[inline]
+    #[inline(always)]
     pub(super) fn ink(&mut self, key: InkKey) -> Result<Arc<Counted<Ink>>> {
         let make = |this: &mut Self| {
             this.spend(key.raster.work())?;

@@ -72,12 +72,18 @@ pub(super) type Pen = [i64; 2];
 /// The least and the greatest of the pens that matter.
 pub(super) type PenBounds = [Pen; 2];
 
+#[inline(always)]
+pub(super) fn is_within([least, most]: PenBounds, [x, y]: Pen) -> bool {
+    (least[0]..=most[0]).contains(&x) && (least[1]..=most[1]).contains(&y)
+}
+
 fn whole_pixels(length: i64) -> i64 {
     (length + SUBPIXELS - 1) / SUBPIXELS
 }
 
 impl Passage {
     /// How far from its pen a glyph's ink can be, in pixels.
+    #[inline]
     pub(super) fn reach(&self) -> i64 {
         3 * i64::from(self.font.height()).max(i64::from(self.font.style.em) / SUBPIXELS) + 2
     }
@@ -130,21 +136,25 @@ impl Passage {
 
 impl Typesetter<'_> {
     /// The width of the widest row, and the height of them all, in pixels.
-    #[inline]
+    #[inline(always)]
     pub fn measure(&mut self, text: &str, passage: &Passage) -> Result<[i64; 2]> {
-        self.effort.spend(Work(text.len() as u64) * 4)?;
-        if passage.is_shaped(text) {
+        if self.needs_shaping(text, passage)? {
             let layout = self.layout(passage.font.style, text, passage.breaks())?;
             // Ten rows of 1.1 times 20 pixels are 220 high, though their product is a hair more.
             let height = (layout.rows.len() as f64 * passage.pitch() - 1e-6).ceil();
             return Ok([whole_pixels(layout.width), height as i64]);
         }
-        let mut widest = 0;
-        let [_, last_top] = self.each_character(text, passage, |_, _, [x, _], advance| {
-            widest = widest.max(x + advance);
-            Ok(())
-        })?;
-        Ok([widest, last_top + i64::from(passage.font.height())])
+        let style = passage.font.style;
+        let ascii = self.ascii_advances(style)?;
+        self.each_character(
+            text,
+            passage,
+            #[inline(always)]
+            |this, character, _| match ascii.get(character as usize) {
+                Some(&advance) => Ok(advance.into()),
+                None => Ok(this.character(style, character)?.advance),
+            },
+        )
     }
 
     /// Visits the glyphs whose pens are within `bounds`.
@@ -153,35 +163,41 @@ impl Typesetter<'_> {
         &mut self,
         text: &str,
         passage: &Passage,
-        [least, most]: PenBounds,
+        bounds: PenBounds,
         mut visit: impl FnMut(&mut Self, Glyph, Pen) -> Result<()>,
     ) -> Result<()> {
-        let mut visit_within = |this: &mut Self, glyph, pen: Pen| {
-            let is_within = (least[0]..=most[0]).contains(&pen[0]) && (least[1]..=most[1]).contains(&pen[1]);
-            if is_within { visit(this, glyph, pen) } else { Ok(()) }
-        };
-        self.effort.spend(Work(text.len() as u64) * 4)?;
-        if passage.is_shaped(text) {
-            return self.each_shaped_glyph(text, passage, [least[1], most[1]], &mut visit_within);
+        if self.needs_shaping(text, passage)? {
+            return self.each_shaped_glyph(text, passage, bounds, &mut visit);
         }
-        let ascent = i64::from(passage.font.ascent);
-        self.each_character(text, passage, |this, glyph, [x, top], _| {
-            visit_within(this, glyph, [x * SUBPIXELS, (top + ascent) * SUBPIXELS])
-        })?;
-        Ok(())
+        let step = |this: &mut Self, character, pen| {
+            let found = this.character(passage.font.style, character)?;
+            if let Some(glyph) = found.glyph.filter(|_| is_within(bounds, pen)) {
+                visit(this, glyph, pen)?;
+            }
+            Ok(found.advance)
+        };
+        self.each_character(text, passage, step).map(drop)
     }
 
-    /// Visits each visible character's glyph, with the top left of its cell and its advance, in pixels.
-    /// Gives the corner at which the next would go.
     #[inline(always)]
-    fn each_character(
+    pub(super) fn needs_shaping(&mut self, text: &str, passage: &Passage) -> Result<bool> {
+        self.effort.spend(Work(text.len() as u64) * 4)?;
+        Ok(passage.is_shaped(text))
+    }
+
+    /// Walks a text that needs no shaping. `step` is given each character and its pen, and gives its advance in pixels.
+    /// The result is that of `measure`.
+    #[inline(always)]
+    pub(super) fn each_character(
         &mut self,
         text: &str,
         passage: &Passage,
-        mut visit: impl FnMut(&mut Self, Glyph, [i64; 2], i64) -> Result<()>,
+        mut step: impl FnMut(&mut Self, char, Pen) -> Result<i32>,
     ) -> Result<[i64; 2]> {
         self.effort.spend(PER_BYTE * text.len() as u64)?;
         let has_rows = matches!(passage.flow, Flow::Lines);
+        let height = i64::from(passage.font.height());
+        let mut widest = 0;
         let mut x = 0;
         let mut top = 0;
         for (count, character) in (1..).zip(text.chars()) {
@@ -189,27 +205,26 @@ impl Typesetter<'_> {
                 self.spend(Work::NONE)?;
             }
             if character == '\n' && has_rows {
+                widest = widest.max(x);
                 x = 0;
-                top += i64::from(passage.font.height());
+                top += height;
             }
-            let found = self.character(passage.font.style, character)?;
-            if let Some(glyph) = found.glyph {
-                visit(self, glyph, [x, top], found.advance.into())?;
-            }
-            x += i64::from(found.advance);
+            let pen = [x * SUBPIXELS, (top + i64::from(passage.font.ascent)) * SUBPIXELS];
+            x += i64::from(step(self, character, pen)?);
         }
-        Ok([x, top])
+        Ok([widest.max(x), top + height])
     }
 
-    /// Visits the revealed glyphs of the rows whose baselines are from `top` to `bottom`.
+    /// Rows outside `bounds` cost nothing, so a page of a book is drawn as fast as a page alone.
     fn each_shaped_glyph(
         &mut self,
         text: &str,
         passage: &Passage,
-        [top, bottom]: [i64; 2],
+        bounds: PenBounds,
         visit: &mut dyn FnMut(&mut Self, Glyph, Pen) -> Result<()>,
     ) -> Result<()> {
         let layout = self.layout(passage.font.style, text, passage.breaks())?;
+        let [[_, top], [_, bottom]] = bounds;
         let reveal = passage.paragraph().reveal;
         let rows_above = ((top - passage.baseline(0)) as f64 / SUBPIXELS as f64 - 1.0) / passage.pitch();
         for (index, row) in layout.rows.iter().enumerate().skip(rows_above as usize) {
@@ -221,7 +236,10 @@ impl Typesetter<'_> {
             for glyphs in layout.glyphs[row.glyphs.clone()].chunks(LOOKUPS_IN_A_TURN) {
                 self.spend(PER_BYTE * glyphs.len() as u64)?;
                 for placed in glyphs.iter().filter(|placed| placed.shows_from <= reveal) {
-                    visit(self, placed.glyph, [left + placed.x, baseline + i64::from(placed.y)])?;
+                    let pen = [left + placed.x, baseline + i64::from(placed.y)];
+                    if is_within(bounds, pen) {
+                        visit(self, placed.glyph, pen)?;
+                    }
                 }
             }
         }

@@ -1,6 +1,7 @@
 //! Text as one image: for an edge or a shadow, for an effect, and for whatever must fade or blend as a whole.
 //! Pictures are cached, since most text stays the same from frame to frame.
 
+use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
 use glam::{DVec2, Vec2};
@@ -24,10 +25,23 @@ const MAX_ZOOMED_SIDE: f64 = 2048.0;
 const MAX_ZOOMED_EDGE: f64 = 128.0;
 
 /// How the glyphs of a picture are painted.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Finish {
     pub lettering: Lettering,
     pub smooth: bool,
+}
+
+impl Hash for Finish {
+    /// In two words, since a derived hash would take longer than the rest of a draw.
+    #[inline(always)]
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        let Lettering { color, edge, shadow } = self.lettering;
+        let edge =
+            edge.map_or(0, |edge| edge.color.0 ^ (edge.width as u32).rotate_left(24) ^ (edge.level as u32) << 16);
+        let [right, down] = shadow.map_or([0, 0], |shadow| shadow.offset.map(|axis| axis as u32));
+        state.write_u64(u64::from(color.0) << 32 | u64::from(edge));
+        state.write_u64(u64::from(shadow.map_or(0, |shadow| shadow.color.0)) << 32 | u64::from(right << 16 ^ down));
+    }
 }
 
 impl Finish {

@@ -230,7 +230,7 @@ impl<'t, 'a> Shaper<'t, 'a> {
         self.buffer.set_flags(harfrust::BufferFlags::REMOVE_DEFAULT_IGNORABLES);
         for index in graphemes.clone() {
             for character in self.grapheme(index).chars() {
-                self.buffer.push(character.into(), index as u32);
+                self.buffer.push(unicode::drawn_as(character).into(), index as u32);
             }
         }
         // Letters join across the ends of a run.

@@ -61,6 +61,7 @@ impl Grid {
         f64::from_bits(self.zoom)
     }
 
+    #[inline(always)]
     pub fn pixels_per_em(&self) -> i64 {
         i64::from(self.em) / SUBPIXELS
     }

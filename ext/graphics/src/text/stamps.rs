@@ -4,9 +4,11 @@ use std::sync::Arc;
 
 use memory::Category;
 
+use super::characters::Character;
 use super::ink::Raster;
-use super::spot::Edges;
-use super::{Passage, Spot, Typesetter};
+use super::passage::{Pen, is_within};
+use super::spot::{Edges, Grid};
+use super::{Passage, SUBPIXELS, Spot, Style, Typesetter};
 use crate::canvas::{Canvas, Look};
 use crate::image::{Bitmap, Coverage, Image};
 use crate::{Color, Coloring, Rect, Result, Size};
@@ -23,15 +25,27 @@ pub struct Stamp {
     has_own_colors: bool,
 }
 
+/// A character with no zoom, on a whole pixel.
+#[derive(Clone)]
+pub(super) struct Letter {
+    advance: i32,
+    stamp: Option<Arc<Stamp>>,
+}
+
 /// A stamp, and its pen as a pixel of the grid.
 pub type PlacedStamp = (Arc<Stamp>, [i64; 2]);
 
 impl Stamp {
     /// Gives the bytes that it holds too.
     pub(super) fn share(offset: [i64; 2], pixels: Bitmap, has_own_colors: bool) -> (Option<Arc<Self>>, usize) {
-        let bytes = size_of_val(pixels.pixels()) + Image::OVERHEAD_BYTES;
         let image = Image::new(pixels.filed_under(Category::Text));
-        (Some(Arc::new(Self { offset, image, has_own_colors })), bytes)
+        let stamp = Self { offset, image, has_own_colors };
+        let bytes = stamp.bytes();
+        (Some(Arc::new(stamp)), bytes)
+    }
+
+    fn bytes(&self) -> usize {
+        self.image.size().area() * size_of::<Color>() + Image::OVERHEAD_BYTES
     }
 }
 
@@ -118,17 +132,64 @@ impl Typesetter<'_> {
         color: Color,
         mut visit: impl FnMut(&Arc<Stamp>, [i64; 2]) -> Result<()>,
     ) -> Result<()> {
-        let grid = spot.grid;
-        self.each_glyph(text, passage, grid.pens_near(spot.view, passage.reach()), |this, glyph, pen| {
-            let (pen, raster) = grid.place(passage.font.style, glyph, pen, color);
-            let raster = Raster { border: grid.is_filtered, ..raster };
-            let mut visit_ink = |stamp: &Option<Arc<Stamp>>| stamp.as_ref().map_or(Ok(()), |stamp| visit(stamp, pen));
-            match this.caches().stamps.read(&raster, &mut visit_ink) {
-                Some(outcome) => outcome,
-                None if !raster.may_touch(pen, spot.view, 0) => Ok(()),
-                None => visit_ink(&this.cached(|caches| &mut caches.stamps, raster, |this| this.make_stamp(raster))?),
+        let style = passage.font.style;
+        let bounds = spot.grid.pens_near(spot.view, passage.reach());
+        if spot.grid != Grid::plain(style)
+            || spot.grid.pixels_per_em() >= LARGE_EM
+            || self.needs_shaping(text, passage)?
+        {
+            return self.each_glyph(text, passage, bounds, |this, glyph, pen| {
+                let (pixel, raster) = spot.grid.place(style, glyph, pen, color);
+                this.visit_stamp(Raster { border: spot.grid.is_filtered, ..raster }, pixel, spot, &mut visit)
+            });
+        }
+        // Nearly every `draw_font`, with one lookup for each character.
+        let step = |this: &mut Self, character, pen: Pen| {
+            let pixel = pen.map(|axis| axis / SUBPIXELS);
+            let mut visit_letter = |letter: &Letter| match &letter.stamp {
+                Some(stamp) if is_within(bounds, pen) => visit(stamp, pixel).map(|()| letter.advance),
+                _ => Ok(letter.advance),
+            };
+            if let Some(outcome) = this.caches().letters.read(&(style, character), &mut visit_letter) {
+                return outcome;
             }
-        })
+            visit_letter(&this.new_letter(style, character, color, is_within(bounds, pen))?)
+        };
+        self.each_character(text, passage, step).map(drop)
+    }
+
+    /// One that is not in view gets no stamp. It is not kept, and nor is one that may depend on `color`.
+    #[cold]
+    fn new_letter(&mut self, style: Style, character: char, color: Color, is_in_view: bool) -> Result<Letter> {
+        let Character { glyph, advance } = self.character(style, character)?;
+        let Some(glyph) = glyph.filter(|_| is_in_view) else { return Ok(Letter { advance, stamp: None }) };
+        let (_, raster) = Grid::plain(style).place(style, glyph, [0, 0], color);
+        let letter = Letter { advance, stamp: self.stamp(raster)? };
+        if glyph.face.has_color {
+            return Ok(letter);
+        }
+        let bytes = letter.stamp.as_deref().map_or(0, Stamp::bytes);
+        self.cached(|caches| &mut caches.letters, (style, character), |_| Ok((letter, bytes)))
+    }
+
+    #[inline(always)]
+    fn visit_stamp(
+        &mut self,
+        raster: Raster,
+        pen: [i64; 2],
+        spot: &Spot,
+        visit: &mut impl FnMut(&Arc<Stamp>, [i64; 2]) -> Result<()>,
+    ) -> Result<()> {
+        let mut visit_ink = |stamp: &Option<Arc<Stamp>>| stamp.as_ref().map_or(Ok(()), |stamp| visit(stamp, pen));
+        match self.caches().stamps.read(&raster, &mut visit_ink) {
+            Some(outcome) => outcome,
+            None if raster.may_touch(pen, spot.view, 0) => visit_ink(&self.stamp(raster)?),
+            None => Ok(()),
+        }
+    }
+
+    fn stamp(&mut self, raster: Raster) -> Result<Option<Arc<Stamp>>> {
+        self.cached(|caches| &mut caches.stamps, raster, |this| this.make_stamp(raster))
     }
 
     /// `None` for a glyph with no ink.

@@ -10,12 +10,13 @@ use fork::Guard;
 use memory::Counted;
 
 use super::cache::Cache;
-use super::characters::Character;
+use super::characters::{AsciiAdvances, Character};
 use super::face::{Cut, FaceRef};
 use super::ink::{Ink, InkKey, Raster};
 use super::layout::{Layout, LayoutKey};
 use super::pictures::{Label, LabelKey, PictureKey};
 use super::shaping::PlanKey;
+use super::stamps::Letter;
 use super::{Effort, Font, FontRequest, Fonts, Stamp, Style};
 use crate::{Error, Result, Work};
 
@@ -34,6 +35,8 @@ pub(super) struct Caches {
     named: Cache<(Digest, Cut), FaceRef, { 256 * KB }>,
     pub fallbacks: Cache<(Digest, Cut), Option<FaceRef>, MB>,
     pub characters: Cache<(Style, char), Character, { 2 * MB }>,
+    pub ascii_advances: Cache<Style, AsciiAdvances, { 64 * KB }>,
+    pub letters: Cache<(Style, char), Letter, { 8 * MB }>,
     pub plans: Cache<PlanKey, Arc<harfrust::ShapePlan>, MB>,
     pub layouts: Cache<LayoutKey, Arc<Counted<Layout>>, { 4 * MB }>,
     pub inks: Cache<InkKey, Arc<Counted<Ink>>, { 4 * MB }>,
@@ -68,11 +71,15 @@ impl Fonts {
 impl Typesetter<'_> {
     #[inline(always)]
     pub(super) fn caches(&mut self) -> &mut Caches {
-        self.caches.get_or_insert_with(|| {
-            let caches = self.fonts.caches.lock();
-            self.generation.get_or_insert(caches.generation);
-            caches
-        })
+        if self.caches.is_none() {
+            self.lock();
+        }
+        self.caches.as_mut().expect("it was just taken")
+    }
+
+    fn lock(&mut self) {
+        let caches = self.caches.insert(self.fonts.caches.lock());
+        self.generation.get_or_insert(caches.generation);
     }
 
     /// Comes before each step that takes time.

@@ -48,6 +48,11 @@ pub fn is_invisible(character: char) -> bool {
         || !character.is_ascii() && CodePointSetData::new::<DefaultIgnorableCodePoint>().contains(character)
 }
 
+/// The character whose glyph is drawn. Some fonts, the bundled one among them, give the no-break space a mark.
+pub fn drawn_as(character: char) -> char {
+    if character == '\u{a0}' { ' ' } else { character }
+}
+
 /// Whether a grapheme is meant to be a colour picture.
 pub fn is_emoji(grapheme: &str) -> bool {
     let Some(first) = grapheme.chars().next().filter(|_| !grapheme.is_ascii()) else { return false };

@@ -85,8 +85,7 @@ impl Wrapper<'_> {
     fn end_of_row(&self, start: usize, may_start: &[bool]) -> (usize, bool) {
         let mut used = 0;
         let mut last_break = None;
-        for index in start..self.clusters.len() {
-            let cluster = &self.clusters[index];
+        for (index, cluster) in (start..).zip(&self.clusters[start..]) {
             if index > start && may_start[index] {
                 let has_hyphen = self.text[..cluster.start as usize].ends_with(SOFT_HYPHEN);
                 if !has_hyphen || used + self.hyphen_width <= self.width {
