@@ -55,12 +55,13 @@ macro_rules! rewrite_run {
 pub(crate) use rewrite_run;
 
 /// Compiles `$work` as a function of its own, so that it does not crowd the registers of a hot loop.
+/// It takes copies, since a value that was lent would have to stay in memory there.
 macro_rules! out_of_line {
     ($simd:expr, $work:expr) => {
-        $crate::simd::call_uninlined(|| {
+        $crate::simd::call_uninlined(move || {
             $simd.vectorize(
                 #[inline(always)]
-                || $work,
+                move || $work,
             )
         })
     };

@@ -98,7 +98,10 @@ impl Band<'_> {
             match scene.quads.warp_of(quad) {
                 None => self.unwarped(simd, scene, quad),
                 Some(_) if scene.cancel.is_requested() => return,
-                Some(warp) => out_of_line!(simd, self.warped(simd, scene, quad, warp)),
+                Some(warp) => {
+                    let band = &mut *self;
+                    out_of_line!(simd, band.warped(simd, scene, quad, warp));
+                }
             }
         }
     }
@@ -143,7 +146,8 @@ impl Band<'_> {
                 None => self.painted_polygon(simd, scene, quad, warp, polygon, (*points, *texels)),
                 Some(shading) => memory::with_arena(|arena| {
                     let registers = arena.alloc_slice_fill_copy(shading.program.registers(), effect::Lanes([0.0; _]));
-                    out_of_line!(simd, self.shade(simd, polygon, shading, scene, registers));
+                    let band = &mut *self;
+                    out_of_line!(simd, band.shade(simd, polygon, shading, scene, registers));
                 }),
             }
         }
@@ -212,7 +216,8 @@ impl Band<'_> {
             self.wide_rows(simd, x, top..whole_vector_bottom, width, sampler, blender);
         }
         for y in whole_vector_bottom..bottom {
-            out_of_line!(simd, self.run(simd, [x, y], width, sampler, blender));
+            let band = &mut *self;
+            out_of_line!(simd, band.run(simd, [x, y], width, sampler, blender));
         }
     }
 
