@@ -4,6 +4,7 @@ use std::cell::RefCell;
 use std::ops::Deref;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
+use crossbeam_utils::atomic::AtomicCell;
 use fork::Lock;
 
 use crate::{Category, Charge, Place, Surplus, usage};
@@ -12,7 +13,10 @@ pub type Arena = bumpalo::Bump;
 pub type ArenaVec<'a, T> = bumpalo::collections::Vec<'a, T>;
 
 static RESERVED_BYTES: AtomicUsize = AtomicUsize::new(4 << 20);
-static IDLE: Lock<Vec<Loan>> = Lock::new(Vec::new());
+/// The idle arena that was used last, which can be had without a lock.
+static LATEST: AtomicCell<Option<Box<Loan>>> = AtomicCell::new(None);
+#[expect(clippy::vec_box, reason = "they pass through `LATEST`")]
+static IDLE: Lock<Vec<Box<Loan>>> = Lock::new(Vec::new());
 
 /// Enough for every thread of a large machine. More are made only by a crowd of suspended operations.
 const MOST_IDLE: usize = 128;
@@ -25,14 +29,14 @@ pub struct Loan {
 }
 
 impl Loan {
-    fn new(arena: Arena) -> Self {
+    fn new(arena: Arena) -> Box<Self> {
         let charge = Charge::new(Category::Transient, Place::Cpu, arena.allocated_bytes());
-        Self { arena, charge: charge.into(), surplus: Surplus::default() }
+        Box::new(Self { arena, charge: charge.into(), surplus: Surplus::default() })
     }
 
     /// Only the first arena starts at the reserved size. The others grow to what their operations need.
-    pub fn take() -> Self {
-        let idle = IDLE.lock().pop();
+    pub fn take() -> Box<Self> {
+        let idle = LATEST.take().or_else(|| IDLE.lock().pop());
         idle.unwrap_or_else(|| {
             let is_first = usage(Category::Transient, Place::Cpu).count == 0;
             let bytes = if is_first { RESERVED_BYTES.load(Relaxed) } else { 0 };
@@ -49,7 +53,7 @@ impl Loan {
         has_changed
     }
 
-    pub fn give_back(mut self) {
+    pub fn give_back(mut self: Box<Self>) {
         let used = self.arena.allocated_bytes() - self.arena.chunk_capacity();
         // The first of these is for the peak.
         self.recount();
@@ -57,9 +61,11 @@ impl Loan {
         self.recount();
         let is_too_large =
             self.surplus.has_lasted(used, self.arena.allocated_bytes(), 2 * RESERVED_BYTES.load(Relaxed));
-        let mut idle = IDLE.lock();
-        if !is_too_large && idle.len() < MOST_IDLE {
-            idle.push(self);
+        if !is_too_large && let Some(earlier) = LATEST.swap(Some(self)) {
+            let mut idle = IDLE.lock();
+            if idle.len() < MOST_IDLE {
+                idle.push(earlier);
+            }
         }
     }
 }
@@ -84,13 +90,16 @@ pub fn with_arena<R>(operation: impl FnOnce(&Arena) -> R) -> R {
 /// Makes the first arena at least `bytes` large, and has one ready. `None` if the system refuses.
 pub fn reserve_transient(bytes: usize) -> Option<()> {
     if bytes > RESERVED_BYTES.load(Relaxed) {
-        *IDLE.lock() = vec![Loan::new(Arena::try_with_capacity(bytes).ok()?)];
+        let larger = Loan::new(Arena::try_with_capacity(bytes).ok()?);
+        release_idle_arenas();
+        LATEST.store(Some(larger));
         RESERVED_BYTES.store(bytes, Relaxed);
     }
     Some(())
 }
 
 pub fn release_idle_arenas() {
+    LATEST.take();
     IDLE.lock().clear();
 }
 

@@ -129,7 +129,7 @@ fn pages(file: &[u8]) -> impl Iterator<Item = Page> {
     std::iter::successors(Page::at(file, 0), |page| {
         // Otherwise this page may be cut short, with another file joined on inside it.
         let is_followed = page.end == file.len() || stands_at(file, page.end, PAGE_MARK);
-        Page::at(file, find(file, if is_followed { page.end } else { page.start + 1 }, PAGE_MARK)?)
+        Page::at(file, if is_followed { page.end } else { find(file, page.start + 1, PAGE_MARK)? })
     })
 }
 

@@ -116,7 +116,7 @@ fn read_wave(file: &Bytes, parts: &mut Vec<Part>) -> Result<Option<usize>> {
             }
             _ => {}
         }
-        next = chunks.after(body).or_else(|| chunks.search(chunk.start, b"data").filter(|_| bodies.is_empty()));
+        next = chunks.after(body).or_else(|| bodies.is_empty().then(|| chunks.search(chunk.start, b"data"))?);
     }
     if bodies.is_empty() {
         return Err(if file_end > file.len() { Error::Truncated } else { Error::damaged("it has no data chunk") });

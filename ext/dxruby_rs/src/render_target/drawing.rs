@@ -32,6 +32,18 @@ impl RenderTarget {
             |look| canvas.draw(position, image, placement, look),
         )?)
     }
+
+    /// The quick way, on `own` or else the screen. `None` if the draw cannot take it, and nothing is reserved.
+    #[inline(always)]
+    pub fn draw_again(own: Option<&Self>, position: [i32; 2], image: Value, z: Value, paint: Paint) -> Option<()> {
+        if blocks::is_any_running() {
+            return None;
+        }
+        let key = raw::data::<Image>(image)?.key()?;
+        let z = if raw::is_nil(z) { 0.0 } else { raw::immediate_number(z)? as f32 };
+        let mut target = own.or_else(|| Self::screen_as_it_is())?.target.try_borrow_mut().ok()?;
+        target.as_mut()?.canvas.draw_again(position, key, paint, z)
+    }
 }
 
 /// `draw` and its kin. Their arguments come unconverted, since most calls need next to no conversion.
@@ -46,15 +58,8 @@ fn draw_upright(this: Value, [x, y, image, z]: [Value; 4], paint: Paint) -> Resu
 /// Nearly every call of a busy frame: immediate numbers, and an Image that this target is waiting to draw already.
 #[inline(always)]
 fn draw_upright_quickly(this: Value, [x, y, image, z]: [Value; 4], paint: Paint) -> Option<()> {
-    if blocks::is_any_running() {
-        return None;
-    }
-    let key = raw::data::<Image>(image)?.key()?;
     let position = [raw::immediate_int(x)?, raw::immediate_int(y)?];
-    let z = if raw::is_nil(z) { 0.0 } else { raw::immediate_number(z)? as f32 };
-    let own = raw::data::<RenderTarget>(this);
-    let mut target = own.as_deref().or_else(|| RenderTarget::screen_as_it_is())?.target.try_borrow_mut().ok()?;
-    target.as_mut()?.canvas.draw_again(position, key, paint, z)
+    RenderTarget::draw_again(raw::data::<RenderTarget>(this).as_deref(), position, image, z, paint)
 }
 
 #[inline(never)]

@@ -12,7 +12,7 @@ use super::{GvlCell, Result, make, raw};
 pub struct Rooted {
     values: GvlCell<Vec<Value>>,
     /// The arena of a `Scratch`.
-    pub(super) loan: GvlCell<Option<memory::Loan>>,
+    pub(super) loan: GvlCell<Option<Box<memory::Loan>>>,
 }
 
 impl DataTypeFunctions for Rooted {

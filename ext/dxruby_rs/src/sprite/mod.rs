@@ -9,8 +9,9 @@ mod volumes;
 use std::cell::Cell;
 
 use glam::{Vec2, vec2};
+use graphics::Paint;
 use graphics::Size;
-use graphics::canvas::{Placement, Rounding};
+use graphics::canvas::{Placement, Rounding, truncated};
 use magnus::rb_sys::AsRawValue;
 use magnus::{Class, DataTypeFunctions, IntoValue, Module, RHash, RModule, Ruby, TypedData, Value, gc};
 use memory::{Category, Charge, Place};
@@ -181,6 +182,29 @@ impl Sprite {
         if self.vanished.get() || !self.read::<bool>(Visible)? || raw::is_nil(self.get(Image)) {
             return Ok(());
         }
+        self.draw_quickly().map_or_else(|| self.draw_in_general(), Ok)
+    }
+
+    /// For a sprite that has no more than a place and an alpha. `None` if nothing was reserved.
+    #[inline(always)]
+    fn draw_quickly(&self) -> Option<()> {
+        use Attribute::*;
+        let is = |attribute, number| raw::same(self.get(attribute), raw::small_integer(number));
+        let is_unset = |attribute| raw::is_nil(self.get(attribute));
+        let is_upright = is(ScaleX, 1) && is(ScaleY, 1) && is(Angle, 0) && !raw::is_truthy(self.get(OffsetSync));
+        let is_plain = [CenterX, CenterY, Tint, Flash, Shader, Blend].into_iter().all(is_unset);
+        let target = raw::data::<RenderTarget>(self.get(Target));
+        if !(is_upright && is_plain && (target.is_some() || is_unset(Target))) {
+            return None;
+        }
+        let position = vec2(raw::immediate_number(self.get(X))? as f32, raw::immediate_number(self.get(Y))? as f32);
+        let paint = Paint::new(raw::immediate_int(self.get(Alpha))? as u8, graphics::Blend::Alpha);
+        RenderTarget::draw_again(target.as_deref(), truncated(position), self.get(Image), self.get(Z), paint)
+    }
+
+    #[inline(never)]
+    fn draw_in_general(&self) -> Result<()> {
+        use Attribute::*;
         let position = glam::dvec2(self.read(X)?, self.read(Y)?);
         let (scale, degrees) = self.scale_and_degrees()?;
         let centre = [self.read(CenterX)?, self.read(CenterY)?];

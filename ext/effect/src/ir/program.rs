@@ -1,6 +1,6 @@
 //! Finished code: dead instructions dropped, the rest split by how often it runs, and registers assigned.
 
-use std::hash::{DefaultHasher, Hash, Hasher};
+use std::hash::{BuildHasher, Hash, Hasher};
 
 use super::builder::Node;
 use super::{Builder, Op, Value};
@@ -63,7 +63,7 @@ impl Builder {
         handed_over.sort_unstable_by_key(|value| value.0);
         handed_over.dedup();
         let (setup, body) = (self.code(&fixed, &[], &handed_over), self.code(&varying, &handed_over, &outputs));
-        let mut hasher = DefaultHasher::new();
+        let mut hasher = foldhash::quality::FixedState::default().build_hasher();
         let can_discard = outputs[DISCARD] != Value::ZERO;
         let can_overrun = outputs[OVERRUN] != Value::ZERO;
         (&body, handed_over.len(), sampler_count, can_discard, can_overrun).hash(&mut hasher);

@@ -1,6 +1,6 @@
 //! Draws of an Image or a target.
 
-use glam::{DVec2, Vec2};
+use glam::{DVec2, IVec2, Vec2};
 
 use super::placing::truncated;
 use super::{Anchor, Canvas, Drawable, Placement, Pose, Rounding};
@@ -85,7 +85,7 @@ impl<H: Copy> Canvas<H> {
             return self.reserve_detailed(anchor, source, Kind::Image(image), look.paint, look.z);
         }
         self.make_room(1)?;
-        let at = [0, 1].map(|axis| anchor.at[axis].saturating_add(pose.offset[axis] as i32));
+        let at = IVec2::from(anchor.at).saturating_add(pose.offset.as_ivec2()).into();
         let paint = self.stored_paint(look.paint);
         Ok(self.draws.reservations.push(Reservation { z: look.z, at, source, detail: Reservation::PLAIN, paint })?)
     }

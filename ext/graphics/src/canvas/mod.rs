@@ -36,7 +36,7 @@ pub use images::{Look, Many};
 pub(crate) use maps::TileGrid;
 pub use maps::{MapPlacement, TileRange};
 pub(crate) use placing::{Anchor, Pose};
-pub use placing::{Placement, Rounding};
+pub use placing::{Placement, Rounding, truncated};
 pub use resolving::{Question, Ticket};
 pub use shapes::{Brush, ShapeLook};
 pub use sources::Drawable;

@@ -112,8 +112,9 @@ impl Anchor {
 
 /// DXRuby raises nothing for NaN here, and its cast puts the picture out of sight.
 #[inline(always)]
-pub(super) fn truncated(position: Vec2) -> Point {
-    position.to_array().map(|axis| if axis.is_nan() { i32::MIN } else { axis as i32 })
+pub fn truncated(position: Vec2) -> Point {
+    let whole = |axis: f32| if axis.is_nan() { i32::MIN } else { axis as i32 };
+    [whole(position.x), whole(position.y)]
 }
 
 impl<H: Copy> Canvas<H> {

@@ -101,6 +101,10 @@ impl<H: Copy> Sources<H> {
     /// The index of a source that is listed already.
     #[inline(always)]
     pub fn find(&self, key: SourceKey) -> Option<SourceIndex> {
+        // Particles, say: one picture, drawn over and over.
+        if self.keys[..] == [key] {
+            return Some(SourceIndex(0));
+        }
         let hint = *self.hints.get(self.slot_of(key))?;
         if self.keys.get(usize::from(hint)) == Some(&key) {
             return Some(SourceIndex(hint.into()));
@@ -122,10 +126,11 @@ impl<H: Copy> Sources<H> {
     fn add(&mut self, drawable: Drawable<H>) -> Result<SourceIndex> {
         self.keys.make_room(1)?;
         self.displaced.try_reserve(1).map_err(|_| NoRoom)?;
-        self.pixels.push(match drawable.owner {
+        // Made in its place, which is quicker than moving it there.
+        self.pixels.extend(std::iter::once_with(|| match drawable.owner {
             Owner::Host(host) => Pixels::AtUpdate(host),
             Owner::Engine(image) => Pixels::Frozen(image.freeze()),
-        })?;
+        }))?;
         self.keys.push(drawable.key)?;
         let index = self.keys.len() - 1;
         if self.hints.len() < MAX_HINTS.min(4 * self.keys.len()) {

@@ -110,7 +110,12 @@ impl Band<'_> {
     fn unwarped<S: Simd>(&mut self, simd: S, scene: &Scene, quad: &Quad) {
         let paint = quad.paint;
         if paint.coloring == Coloring::Solid {
+            let area = quad.area;
             return match paint.color.alpha() {
+                // Circles are made of these.
+                _ if area.size.height == 1 => {
+                    self.run(simd, [area.x.into(), area.y.into()], area.size.width.into(), paint.color, Over);
+                }
                 255 => self.rectangle(simd, quad, paint.color, Replace),
                 _ => self.rectangle(simd, quad, paint.color, Over),
             };

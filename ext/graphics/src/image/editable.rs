@@ -178,7 +178,7 @@ impl Image {
     }
 
     /// Its present pixels, for a Job to draw.
-    #[inline]
+    #[inline(always)]
     pub fn freeze(&self) -> Source {
         let snapshot = self.snapshot();
         let search = || self.size().area() <= MAX_SEARCHED_PIXELS && snapshot.view().is_opaque();

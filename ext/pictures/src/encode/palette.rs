@@ -49,9 +49,11 @@ pub fn index_exactly<'a>(rows: impl Iterator<Item = &'a [u32]>, area: usize) -> 
 
 /// How many pixels at the start are alike. Whole blocks are compared first, which vectorises.
 fn run_length(pixels: &[u32]) -> usize {
-    const BLOCK: usize = 8;
+    const BLOCK: usize = 16;
     let color = pixels[0];
-    let in_blocks = BLOCK * pixels.as_chunks().0.iter().take_while(|&&block| block == [color; BLOCK]).count();
+    // Without a branch for each pixel, so that it vectorises.
+    let is_plain = |block: &&[u32; BLOCK]| block.iter().fold(0, |changed, pixel| changed | (pixel ^ color)) == 0;
+    let in_blocks = BLOCK * pixels.as_chunks().0.iter().take_while(is_plain).count();
     in_blocks + pixels[in_blocks..].iter().take_while(|&&pixel| pixel == color).count()
 }
 
