@@ -31,7 +31,8 @@ pub fn typeset<R: Send + 'static>(
     task: impl Fn(&mut Typesetter, &str) -> graphics::Result<R> + Copy + Send + 'static,
 ) -> Result<R> {
     let briefly = |text: &str| task(&mut brief_typesetter(), text);
-    match text.map_or_else(|| briefly(""), |text| text.with(briefly)) {
+    let outcome = if let Some(text) = text { text.with(briefly) } else { briefly("") };
+    match outcome {
         Err(graphics::Error::OverBudget) => typeset_at_length(text, task),
         outcome => Ok(outcome?),
     }

@@ -124,10 +124,11 @@ impl ImageOrTarget {
 /// The options of `draw_ex` that say how a picture sits at its position.
 #[inline(always)]
 pub(super) fn placement_from(options: &Options) -> Result<Placement> {
-    let scale = [options.either(Key::ScaleX, Key::Scalex)?, options.either(Key::ScaleY, Key::Scaley)?];
+    let scale_x = options.either(Key::ScaleX, Key::Scalex)?;
+    let scale_y = options.either(Key::ScaleY, Key::Scaley)?;
     Ok(Placement {
         rounding: Rounding::AfterOrigin,
-        scale: scale.map(|scale| scale.unwrap_or(1.0)).into(),
+        scale: glam::vec2(scale_x.unwrap_or(1.0), scale_y.unwrap_or(1.0)),
         degrees: options.get(Key::Angle)?.unwrap_or(0.0),
         centre: [options.either(Key::CenterX, Key::Centerx)?, options.either(Key::CenterY, Key::Centery)?],
         offset_sync: options.flag(Key::OffsetSync),

@@ -3,6 +3,9 @@
 //! Finding a source again is part of every draw. Keys are handed out in sequence, so their low bits
 //! index a small table of hints with few collisions. A hint is checked against the list, so a stale
 //! one does no harm and nothing needs clearing. A hash table settles what the hints miss.
+//!
+//! Text brings many small sources, and mostly the same ones in the same order frame after frame. So a few
+//! frozen ones stay in their places when the list is cut back, for the next draws to take up again.
 
 use foldhash::HashMap;
 use memory::{List, NoRoom};
@@ -12,6 +15,9 @@ use crate::job::SourceIndex;
 use crate::{Error, Result, Size, Source, SourceKey};
 
 const MAX_HINTS: usize = 1 << 16;
+/// What may stay behind the end of the list.
+const MAX_LEFT_SOURCES: usize = 256;
+const MAX_LEFT_TEXELS: usize = 1 << 16;
 
 /// Something to draw.
 #[derive(Clone, Copy)]
@@ -49,13 +55,15 @@ impl<'a, H> Drawable<'a, H> {
 #[derive(Clone)]
 enum Pixels<H> {
     AtUpdate(H),
-    Frozen(Source),
+    Frozen(SourceKey, Source),
 }
 
 pub(super) struct Sources<H> {
     keys: List<SourceKey>,
-    /// One for each of `keys`.
+    /// One for each of `keys`, and then any that were left behind.
     pixels: List<Pixels<H>>,
+    /// At least as many as the frozen ones among `pixels` keep alive.
+    frozen_texels: usize,
     hints: Vec<u16>,
     /// Those whose hint an earlier key has taken.
     displaced: HashMap<SourceKey, SourceIndex>,
@@ -63,13 +71,24 @@ pub(super) struct Sources<H> {
 
 impl<H> Default for Sources<H> {
     fn default() -> Self {
-        Self { keys: List::default(), pixels: List::default(), hints: Vec::new(), displaced: HashMap::default() }
+        Self {
+            keys: List::default(),
+            pixels: List::default(),
+            frozen_texels: 0,
+            hints: Vec::new(),
+            displaced: HashMap::default(),
+        }
     }
 }
 
 impl<H: Copy> Sources<H> {
     pub fn try_clone(&self) -> Result<Self> {
-        let mut copy = Self { keys: self.keys.try_clone()?, pixels: self.pixels.try_clone()?, ..Self::default() };
+        let mut copy = Self {
+            keys: self.keys.try_clone()?,
+            pixels: self.pixels.try_clone()?,
+            frozen_texels: self.frozen_texels,
+            ..Self::default()
+        };
         copy.make_hints()?;
         Ok(copy)
     }
@@ -79,15 +98,18 @@ impl<H: Copy> Sources<H> {
     }
 
     pub fn hosts(&self) -> impl Iterator<Item = H> {
-        self.pixels.iter().filter_map(|pixels| match pixels {
+        self.pixels[..self.len()].iter().filter_map(|pixels| match pixels {
             Pixels::AtUpdate(host) => Some(*host),
-            Pixels::Frozen(_) => None,
+            Pixels::Frozen(..) => None,
         })
     }
 
     pub fn truncate(&mut self, length: usize) {
         self.keys.truncate(length);
-        self.pixels.truncate(length);
+        if self.pixels.len() > MAX_LEFT_SOURCES || self.frozen_texels > MAX_LEFT_TEXELS {
+            self.pixels.truncate(length);
+            self.frozen_texels = if length == 0 { 0 } else { self.frozen_texels };
+        }
         if !self.displaced.is_empty() {
             self.displaced.retain(|_, index| (index.0 as usize) < length);
         }
@@ -126,19 +148,34 @@ impl<H: Copy> Sources<H> {
     fn add(&mut self, drawable: Drawable<H>) -> Result<SourceIndex> {
         self.keys.make_room(1)?;
         self.displaced.try_reserve(1).map_err(|_| NoRoom)?;
-        // Made in its place, which is quicker than moving it there.
-        self.pixels.extend(std::iter::once_with(|| match drawable.owner {
-            Owner::Host(host) => Pixels::AtUpdate(host),
-            Owner::Engine(image) => Pixels::Frozen(image.freeze()),
-        }))?;
+        let index = self.keys.len();
+        if !matches!(self.pixels.get(index), Some(Pixels::Frozen(left, _)) if *left == drawable.key) {
+            self.put(index, drawable)?;
+        }
         self.keys.push(drawable.key)?;
-        let index = self.keys.len() - 1;
         if self.hints.len() < MAX_HINTS.min(4 * self.keys.len()) {
             self.make_hints()?;
         } else {
             self.note(index);
         }
         Ok(SourceIndex(index as u32))
+    }
+
+    #[inline(always)]
+    fn put(&mut self, index: usize, drawable: Drawable<H>) -> Result<()> {
+        let pixels = match drawable.owner {
+            Owner::Host(host) => Pixels::AtUpdate(host),
+            Owner::Engine(image) => {
+                let source = image.freeze();
+                self.frozen_texels = self.frozen_texels.saturating_add(source.texture.size().area());
+                Pixels::Frozen(drawable.key, source)
+            }
+        };
+        match self.pixels.get_mut(index) {
+            Some(left) => *left = pixels,
+            None => self.pixels.push(pixels)?,
+        }
+        Ok(())
     }
 
     #[cold]
@@ -170,7 +207,7 @@ impl<H: Copy> Sources<H> {
         for (&key, pixels) in self.keys.iter().zip(self.pixels.iter()) {
             let source = match pixels {
                 Pixels::AtUpdate(host) => freeze(key, *host)?,
-                Pixels::Frozen(source) => source.clone(),
+                Pixels::Frozen(_, source) => source.clone(),
             };
             frozen.push(source).map_err(Error::from)?;
         }

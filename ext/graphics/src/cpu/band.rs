@@ -271,7 +271,7 @@ impl Band<'_> {
         sampler: impl Sampler<S>,
         blender: impl Blender<S>,
     ) {
-        let whole = (width - 1) / lanes::<S>() * lanes::<S>();
+        let whole = width / lanes::<S>() * lanes::<S>();
         let inside = lane_numbers(simd).simd_lt((width - whole) as i32);
         let Self { ref mut pixels, width: stride, top, .. } = *self;
         let pixels = &mut **pixels;
@@ -280,8 +280,10 @@ impl Band<'_> {
             for (i, vector) in body.chunks_exact_mut(lanes::<S>()).enumerate() {
                 blender.blend(sampler.sample(simd, x + i * lanes::<S>(), y), load(simd, vector, 0)).store_slice(vector);
             }
-            let below = load(simd, end, 0);
-            inside.select(blender.blend(sampler.sample(simd, x + whole, y), below), below).store_slice(end);
+            if whole < width {
+                let below = load(simd, end, 0);
+                inside.select(blender.blend(sampler.sample(simd, x + whole, y), below), below).store_slice(end);
+            }
         }
     }
 
