@@ -16,12 +16,19 @@ class Operations
     times.sort[times.size / 2].fdiv(count)
   end
 
+  # Each topic has a process of its own, so that its peers, threads and garbage slow no other.
   def self.report(filter)
     Dir[File.join(__dir__, "operations/*.rb")].each do |file|
-      topic = new(filter)
-      Dir.mktmpdir { |folder| Dir.chdir(folder) { topic.instance_eval(File.read(file), file) } }
-      Table.print("Operations: #{File.basename(file, ".rb")}", topic.rows)
+      $stdout.flush
+      _, status = Process.wait2(fork { report_topic(file, filter) })
+      abort "#{file} failed" unless status.success?
     end
+  end
+
+  def self.report_topic(file, filter)
+    topic = new(filter)
+    Dir.mktmpdir { |folder| Dir.chdir(folder) { topic.instance_eval(File.read(file), file) } }
+    Table.print("Operations: #{File.basename(file, ".rb")}", topic.rows)
   end
 
   attr_reader :rows

@@ -88,11 +88,16 @@ impl<'a> Group<'a> {
 /// False if there is no room.
 #[inline(always)]
 fn try_push<T>(list: &mut ArenaVec<T>, item: T) -> bool {
-    let has_room = list.len() < list.capacity() || list.try_reserve(1).is_ok();
-    if has_room {
-        list.push(item);
+    let length = list.len();
+    if length == list.capacity() && list.try_reserve(1).is_err() {
+        return false;
     }
-    has_room
+    // SAFETY: there is room for one more. The library's `push` is not inlined, and so copies the item twice.
+    unsafe {
+        list.as_mut_ptr().add(length).write(item);
+        list.set_len(length + 1);
+    }
+    true
 }
 
 #[cfg(test)]

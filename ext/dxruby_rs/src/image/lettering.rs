@@ -13,16 +13,19 @@ use crate::ruby::{Held, Key, Options, Result, Text, background, methods, raw};
 use crate::typesetting::typeset;
 
 /// DXRuby ignores the alpha of these colours.
+#[inline(always)]
 fn opaque(options: &Options, key: Key, default: Color) -> Result<Color> {
     Ok(options.get(key)?.unwrap_or(default).with_alpha(255))
 }
 
 /// How far the shadow of a text of `height` falls, unless the options say.
 pub fn shadow_offset(options: &Options, height: i32) -> Result<[i32; 2]> {
-    Ok([options.get(Key::ShadowX)?, options.get(Key::ShadowY)?].map(|offset| offset.unwrap_or(height / 24 + 1)))
+    let default = height / 24 + 1;
+    Ok([options.get(Key::ShadowX)?.unwrap_or(default), options.get(Key::ShadowY)?.unwrap_or(default)])
 }
 
 /// `height` is that of the text.
+#[inline(always)]
 fn lettering(options: &Options, height: i32) -> Result<Lettering> {
     let edge = || -> Result<Edge> {
         Ok(Edge {
@@ -54,6 +57,7 @@ fn effect_image_font(image: Held<Image>, options: Options) -> Result<Value> {
 }
 
 /// The options of `draw_font_ex` that say how its glyphs are painted.
+#[inline(always)]
 pub fn finish_from(options: &Options, font: &Font) -> Result<Finish> {
     let smooth = raw::is_nil(options.value(Key::Aa)) || options.flag(Key::Aa);
     Ok(Finish { lettering: lettering(options, font.size)?, smooth })

@@ -41,7 +41,8 @@ impl RenderTarget {
         }
         let key = raw::data::<Image>(image)?.key()?;
         let z = if raw::is_nil(z) { 0.0 } else { raw::immediate_number(z)? as f32 };
-        let mut target = own.or_else(|| Self::screen_as_it_is())?.target.try_borrow_mut().ok()?;
+        let own = if let Some(own) = own { own } else { Self::screen_as_it_is()? };
+        let mut target = own.target.try_borrow_mut().ok()?;
         target.as_mut()?.canvas.draw_again(position, key, paint, z)
     }
 }

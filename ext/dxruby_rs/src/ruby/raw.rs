@@ -100,10 +100,15 @@ pub fn immediate_number(value: Value) -> Option<f64> {
 /// An `immediate_number`, truncated, if that fits.
 #[inline(always)]
 pub fn immediate_int(value: Value) -> Option<i32> {
-    match fixnum(value) {
-        Some(integer) => integer.try_into().ok(),
-        None => immediate_number(value).filter(|number| number.abs() < i32::MAX.into()).map(|number| number as i32),
+    /// Has the compiler lay the Integer's path out straight.
+    #[cold]
+    fn less_likely() {}
+
+    if let Some(integer) = fixnum(value) {
+        return integer.try_into().ok();
     }
+    less_likely();
+    immediate_number(value).filter(|number| number.abs() < i32::MAX.into()).map(|number| number as i32)
 }
 
 #[inline(always)]

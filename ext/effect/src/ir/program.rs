@@ -1,6 +1,6 @@
 //! Finished code: dead instructions dropped, the rest split by how often it runs, and registers assigned.
 
-use std::hash::{BuildHasher, Hash, Hasher};
+use std::hash::BuildHasher;
 
 use super::builder::Node;
 use super::{Builder, Op, Value};
@@ -63,12 +63,12 @@ impl Builder {
         handed_over.sort_unstable_by_key(|value| value.0);
         handed_over.dedup();
         let (setup, body) = (self.code(&fixed, &[], &handed_over), self.code(&varying, &handed_over, &outputs));
-        let mut hasher = foldhash::quality::FixedState::default().build_hasher();
         let can_discard = outputs[DISCARD] != Value::ZERO;
         let can_overrun = outputs[OVERRUN] != Value::ZERO;
-        (&body, handed_over.len(), sampler_count, can_discard, can_overrun).hash(&mut hasher);
+        let identity = (&body, handed_over.len(), sampler_count, can_discard, can_overrun);
+        let fingerprint = foldhash::quality::FixedState::default().hash_one(identity);
         let uses_derivatives = body.instructions.iter().any(|instruction| matches!(instruction.op, Op::Ddx | Op::Ddy));
-        Program { setup, body, uses_derivatives, can_discard, can_overrun, sampler_count, fingerprint: hasher.finish() }
+        Program { setup, body, uses_derivatives, can_discard, can_overrun, sampler_count, fingerprint }
     }
 
     fn operands_of(&self, index: usize) -> &[Value] {

@@ -123,10 +123,6 @@ impl<H: Copy> Sources<H> {
     /// The index of a source that is listed already.
     #[inline(always)]
     pub fn find(&self, key: SourceKey) -> Option<SourceIndex> {
-        // Particles, say: one picture, drawn over and over.
-        if self.keys[..] == [key] {
-            return Some(SourceIndex(0));
-        }
         let hint = *self.hints.get(self.slot_of(key))?;
         if self.keys.get(usize::from(hint)) == Some(&key) {
             return Some(SourceIndex(hint.into()));
