@@ -1,7 +1,7 @@
 //! `draw_font` and `draw_font_ex` on a target, and the two ways in which any text is reserved.
 
 use graphics::canvas::{Placement, Rounding};
-use graphics::text::{Finish, Flow, Font, Passage, PlacedStamp, Spot};
+use graphics::text::{Finish, Flow, Font, Label, Passage, PlacedStamp, Spot};
 use graphics::{Color, Paint};
 use magnus::{RHash, Value};
 
@@ -109,9 +109,15 @@ pub fn draw_font_ex(
     let finish = finish_from(options, &font)?;
     let position = Coordinate::point(x, y);
     if !this.canvas()?.has_camera() {
-        if let Some(label) = typeset(Some(&text), move |typesetter, text| typesetter.label(text, font, &finish))? {
+        let reserve = |label: &Label| {
             let mut canvas = this.canvas()?;
-            appearance.with_look(|look| label.reserve(&mut canvas, position, &placement, look))?;
+            Result::Ok(appearance.with_look(|look| label.reserve(&mut canvas, position, &placement, look))?)
+        };
+        if let Some(outcome) = text.with(|text| brief_typesetter().with_kept_label(text, font, &finish, reserve)) {
+            outcome?;
+        } else if let Some(label) = typeset(Some(&text), move |typesetter, text| typesetter.label(text, font, &finish))?
+        {
+            reserve(&label)?;
         }
         return Ok(this.value());
     }

@@ -159,6 +159,19 @@ impl Typesetter<'_> {
         self.cached(|caches| &mut caches.labels, key, make)
     }
 
+    /// Lends a label that has been made already, which saves counting a reference to it.
+    #[inline(always)]
+    pub fn with_kept_label<R>(
+        &mut self,
+        text: &str,
+        font: Font,
+        finish: &Finish,
+        read: impl FnOnce(&Label) -> R,
+    ) -> Option<R> {
+        let key = (font.style, font.size, *finish, self.digest(text).ok()?);
+        self.caches().labels.read(&key, |label| label.as_ref().map(read))?
+    }
+
     /// The text as one stamp, for `Spot::reserve`. It covers `frame`, which is in unzoomed pixels, and all ink.
     /// Unless it must stay whole, a large one is cut down to what can be seen.
     pub fn picture(
