@@ -9,11 +9,6 @@ require_relative "prerequisites"
 module CargoBuild
   ROOT = File.expand_path("../..", __dir__)
   HOST = RbConfig::CONFIG["host_os"]
-  LIBRARY = case HOST
-            when /mingw|mswin/ then "%s.dll"
-            when /darwin/ then "lib%s.dylib"
-            else "lib%s.so"
-            end
   # RubyInstaller's Ruby is built with MinGW, while Rust on Windows takes MSVC unless told.
   TARGET = ("x86_64-pc-windows-gnu" if HOST.include?("mingw"))
   # These link system libraries that a server may lack, so the extension loads them only on first use.
@@ -32,25 +27,37 @@ module CargoBuild
       crates.flat_map { ["--config", "profile.release.package.#{_1}.overflow-checks=true"] }
     end
 
-    def compile(into:, target_dir: ENV.fetch("CARGO_TARGET_DIR", "#{ROOT}/target"), checked: false)
+    def compile(into:, **options)
       Prerequisites.check
       # Ruby's symbols are found when it loads the extension.
       flags = HOST.include?("darwin") ? { "RUSTFLAGS" => "-C link-arg=-Wl,-undefined,dynamic_lookup" } : {}
-      system(environment.merge(flags), "cargo", "build", "--release", "--locked", "--workspace",
-             "--manifest-path", "#{ROOT}/Cargo.toml", "--target-dir", target_dir, *(["--target", TARGET] if TARGET),
+      build(environment.merge(flags), into:, target: TARGET, **options)
+    end
+
+    # Builds for any system. `target` is Rust's name for it, or nil for this one.
+    def build(variables, into:, target:, target_dir: default_target_dir, profile: "release", checked: false)
+      system(variables, "cargo", "build", "--profile", profile, "--locked", "--workspace",
+             "--manifest-path", "#{ROOT}/Cargo.toml", "--target-dir", target_dir, *(["--target", target] if target),
              *(overflow_checks if checked), exception: true)
       FileUtils.mkdir_p(into)
-      products.each do |built, name|
+      products(target || HOST).each do |built, name|
         # Writing over the file would crash a program that has it loaded.
         FileUtils.rm_f(File.join(into, name))
-        FileUtils.cp(File.join(target_dir, *TARGET, "release", built), File.join(into, name))
+        FileUtils.cp(File.join(target_dir, *target, profile, built), File.join(into, name))
       end
     end
 
-    # Cargo's name for each library, and the gem's.
-    def products
-      devices = DEVICE_CRATES.map { format(LIBRARY, "dxruby_rs_#{_1}") }
-      devices.zip(devices) << [format(LIBRARY, "dxruby_rs"), "dxruby_rs.#{RbConfig::CONFIG["DLEXT"]}"]
+    def default_target_dir = ENV.fetch("CARGO_TARGET_DIR", "#{ROOT}/target")
+
+    # Cargo's name for each library, and the gem's. The extension is last.
+    def products(system = HOST)
+      library, extension = case system
+                           when /mingw|mswin|windows/ then %w[%s.dll so]
+                           when /darwin/ then %w[lib%s.dylib bundle]
+                           else %w[lib%s.so so]
+                           end
+      devices = DEVICE_CRATES.map { format(library, "dxruby_rs_#{_1}") }
+      devices.zip(devices) << [format(library, "dxruby_rs"), "dxruby_rs.#{extension}"]
     end
 
     # Leaves no build files behind, unless the user has named a place for them.
