@@ -26,6 +26,10 @@ Metrics/CyclomaticComplexity:
 Metrics/PerceivedComplexity:
   Max: 9
 
+# In Ruby 3.3.0 an anonymous & inside a block is a syntax error, which a spec looks for.
+Naming/BlockForwarding:
+  Enabled: false
+
 # DXRuby's keys are K_1 and so on.
 Naming/VariableNumber:
   CheckSymbols: false

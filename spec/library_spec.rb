@@ -1,6 +1,27 @@
 # frozen_string_literal: true
 
+require "ripper"
+
 RSpec.describe "The library" do
+  # Ruby 3.3.0 refuses these. It refuses `*` and `**` there too, but so does Ruby 3.1, anywhere.
+  describe "an anonymous & inside a block", :once do
+    def found_in?(node, in_block: false)
+      return false unless node.is_a?(Array)
+      return true if in_block && (node in [:args_add_block, _, nil])
+
+      in_block = true if %i[brace_block do_block lambda].include?(node.first)
+      in_block = false if %i[def defs].include?(node.first)
+      node.any? { found_in?(_1, in_block:) }
+    end
+
+    it "is in no Ruby file" do
+      samples = ["def a(&) = b { c(&) }", "def a(&) = -> { c(&) }", "b { def a(&) = c(&) }", "def a(&x) = b { c(&x) }"]
+      expect(samples.map { found_in?(Ripper.sexp(_1)) }).to eq [true, true, false, false]
+      files = Dir["#{Scripts::ROOT}/{{lib,ext,examples,spec}/**/*.rb,exe/*}"]
+      expect(files.select { found_in?(Ripper.sexp(File.read(_1, encoding: "UTF-8"), raise_errors: true)) }).to be_empty
+    end
+  end
+
   describe "names", :once do
     it "can be reopened at the top level" do
       expect(output_of("class Image; def area = width * height; end; p DXRuby::Image.new(2, 3).area")).to eq "6"
@@ -26,7 +47,7 @@ RSpec.describe "The library" do
     it("chooses") { expect([renderer("cpu"), renderer("gpu")]).to eq %w[cpu gpu] }
     it("falls back to the CPU when unset") { expect(renderer(nil, no_drivers)).to eq "cpu" }
 
-    it "loads no driver and prints nothing, when unset, until a window opens" do
+    it "loads no driver and prints nothing, when unset, until a window opens", unix: "it reads /proc" do
       script = "RenderTarget.new(9, 9).to_image; Window.update; p File.read('/proc/self/maps')[/vulkan|libEGL/]"
       expect(run_ruby("-rdxruby", "-e", script, env: { "DXRUBY_RENDERER" => nil }).first(2)).to eq ["nil\n", ""]
     end
@@ -37,7 +58,7 @@ RSpec.describe "The library" do
     }
   end
 
-  it "draws in a forked child, after drawing on several threads" do
+  it "draws in a forked child, after drawing on several threads", unix: "Windows has no fork" do
     expect(output_of(<<~RUBY)).to eq "[255, 255, 0, 0]\n[255, 255, 0, 0]"
       image = Image.new(640, 480, C_RED)
       draw = -> { RenderTarget.new(640, 480).tap { |it| 9.times { it.draw(0, 0, image) } }.to_image[9, 9] }

@@ -14,7 +14,7 @@ RSpec.describe "Long work" do
     shader(body, "int n;", n: :int).tap { _1.n = 4000 }
   end
 
-  def interrupted(&) = expect { Timeout.timeout(0.05, &) }.to raise_error(Timeout::Error)
+  def interrupted(&work) = expect { Timeout.timeout(0.05, &work) }.to raise_error(Timeout::Error)
 
   it "ends on Timeout, and leaves its target and the engine usable" do
     target = heavy_target
@@ -79,7 +79,7 @@ RSpec.describe "Long work" do
     expect([image[0, 0], (1..marks).map { image[_1, 5999] }.uniq]).to eq [[128, 255, 0, 0], [C_BLUE]]
   end
 
-  it "is finished by a child that was forked in the middle of it" do
+  it "is finished by a child that was forked in the middle of it", unix: "Windows has no fork" do
     expect(output_of(<<~RUBY)).to eq "true"
       image = Image.new(500, 500, C_RED)
       target = RenderTarget.new(500, 500)

@@ -35,6 +35,8 @@ module DXRubyRS
         require "optparse"
         require_relative "command/outputs"
         require_relative "command/run"
+        require_relative "command/supervisor"
+        require_relative "host"
         dispatch(arguments)
       rescue OptionParser::ParseError, Play::Failure, SystemCallError => e
         refuse e.message.lines.first.chomp.sub(/ @ \w+/, "")
@@ -74,7 +76,16 @@ module DXRubyRS
         require_relative "core"
         options[:headless] ||= headless?
         recording = Play::RecordingFile.read(options[:replay]) if options[:replay]
-        exec(*Run.new(script, rest, options).command_line(recording))
+        launch(Run.new(script, rest, options), recording)
+      end
+
+      def launch(run, recording)
+        exec(*run.command_line(recording)) unless run.options[:watch] && Host.windows?
+
+        Supervisor.run do |request|
+          run.options[:restart_request] = request
+          run.command_line(recording)
+        end
       end
     end
   end

@@ -52,8 +52,8 @@ module DXRubyRS
 
       private
 
-      def around(index, &)
-        index == attachments.size ? yield : attachments[index].around { around(index + 1, &) }
+      def around(index, &frame)
+        index == attachments.size ? yield : attachments[index].around { around(index + 1, &frame) }
       end
 
       # False if the user has closed the window.

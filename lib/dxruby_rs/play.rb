@@ -5,10 +5,10 @@ module DXRubyRS
   module Play
     {
       ClipboardKeeper: "clipboard_keeper", FileRecorder: "file_recorder", FolderCopy: "folder_copy",
-      FrameLimit: "frame_limit", GameTime: "game_time", Gif: "captures", History: "history", Overlay: "overlay",
-      RealClock: "clocks", Recorder: "recorder", Recording: "recording", RecordingFile: "recording_file",
-      Replay: "replay", Saves: "saves", Scratch: "scratch", Screenshot: "captures", Stats: "stats",
-      Timekeeper: "timekeeper", VirtualClock: "clocks"
+      FrameLimit: "frame_limit", GameTime: "game_time", Gif: "captures", History: "history", Mirror: "mirror",
+      Overlay: "overlay", RealClock: "clocks", Recorder: "recorder", Recording: "recording",
+      RecordingFile: "recording_file", Replay: "replay", Saves: "saves", Scratch: "scratch", Screenshot: "captures",
+      Stats: "stats", Timekeeper: "timekeeper", VirtualClock: "clocks"
     }.each { |name, file| autoload name, File.join(__dir__, "play", file) }
 
     # What the command reports in one line. It can be raised before the game has loaded DXRuby.

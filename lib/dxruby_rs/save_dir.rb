@@ -1,5 +1,7 @@
 # frozen_string_literal: true
 
+require_relative "host"
+
 # The gem's own code.
 module DXRubyRS
   def self.save_dir(name) = SaveDir.path(name)
@@ -20,7 +22,7 @@ module DXRubyRS
         raise DXRuby::DXRubyError, "cannot use the save folder #{folder}: #{e.message}", cause: nil
       end
 
-      def real_path(folder) = File.join(Strings.file_name(System.data_folder), folder)
+      def real_path(folder) = File.join(data_folder, folder)
 
       # Saves are private, as the XDG rules ask of a folder that a program makes.
       def make(path)
@@ -34,6 +36,12 @@ module DXRubyRS
       end
 
       private
+
+      # APPDATA moves it on Windows, as XDG_DATA_HOME and HOME do elsewhere.
+      def data_folder
+        named = ENV.fetch("APPDATA", "") if Host.windows?
+        Disk.absolute_path(Strings.file_name(named && File.absolute_path?(named) ? named : System.data_folder))
+      end
 
       def folder_name(name)
         raise TypeError, "name must be a String, not #{name.class}" unless name.is_a?(String)

@@ -12,7 +12,7 @@ module DXRubyRS
       # The path as given, if that exists. Otherwise `\` separates folders too, and each part is matched in any letter
       # case and without its trailing dots and spaces. A part that matches nothing stays as it is.
       def resolve(path, base = nil)
-        return path if path.encoding.ascii_compatible? && Disk.entry?(within(base, path))
+        return as_text(path) if path.encoding.ascii_compatible? && Disk.entry?(within(base, path))
 
         name = with_slashes(path)
         root = name.b[ROOT]
@@ -22,7 +22,7 @@ module DXRubyRS
 
       # As `resolve`, but the last part keeps its spelling.
       def resolve_folder(path)
-        return path if path.encoding.ascii_compatible? && Disk.entry?(path)
+        return as_text(path) if path.encoding.ascii_compatible? && Disk.entry?(path)
 
         folder, slash, name = with_slashes(path).b.rpartition("/").map { _1.dup.force_encoding(Encoding::UTF_8) }
         resolve(folder + slash) + name
@@ -32,6 +32,12 @@ module DXRubyRS
       def with_slashes(path) = Strings.file_name(path).b.tr("\\", "/").force_encoding(Encoding::UTF_8)
 
       private
+
+      # Windows names files in text, so the extension needs an encoding there. No byte changes.
+      def as_text(path)
+        undeclared = !path.ascii_only? && [Encoding::BINARY, Encoding::US_ASCII].include?(path.encoding)
+        undeclared ? path.dup.force_encoding(Encoding::UTF_8) : path
+      end
 
       def within(base, path) = base && !File.absolute_path?(path) ? File.join(base, path) : path
 

@@ -2,30 +2,73 @@
 
 require "stringio"
 require "dxruby_rs"
+require_relative "../host"
 
 module DXRubyRS
   module Command
     # Tries each device, and says how to mend what is missing.
     module Doctor
-      DRIVER_FIX = "For a GPU, install its driver (on Debian: mesa-vulkan-drivers)."
       FIXES = {
-        adapter: DRIVER_FIX,
-        display: "Start from a desktop, or use `dxruby --headless` or xvfb-run.",
-        sound: "Plug in a device, or on Linux install libasound2 and start PulseAudio or PipeWire.",
-        fonts: "Install the gem again."
+        linux: {
+          adapter: "For a GPU, install its driver (on Debian: mesa-vulkan-drivers).",
+          display: "Start from a desktop, or use `dxruby --headless` or xvfb-run.",
+          sound: "Plug in a device, or install ALSA (on Debian: libasound2) and start PulseAudio or PipeWire."
+        },
+        windows: {
+          adapter: "For a GPU, install its driver from Windows Update or from its maker.",
+          display: "Start from a desktop, or use `dxruby --headless`.",
+          sound: "Plug in a device, and choose it in Settings > System > Sound."
+        },
+        macos: {
+          adapter: "Metal comes with macOS, but a virtual machine may lack it.",
+          display: "Start from a desktop, or use `dxruby --headless`.",
+          sound: "Plug in a device, and choose it in System Settings > Sound."
+        }
+      }.freeze
+      # The libraries that a source install on Linux leaves out if their headers are missing.
+      OPTIONAL_PARTS = {
+        "speaker" => ["sound", "pkg-config libasound2-dev"], "pads" => ["game pads", "pkg-config libudev-dev"]
       }.freeze
 
       class << self
         def report
           puts "dxruby_rs #{VERSION} on #{RUBY_DESCRIPTION}"
           %i[renderer adapter display sound fonts].each do |subject|
-            puts "#{subject.to_s.ljust(10)}#{send(subject)}"
+            show subject, send(subject)
           rescue DXRuby::DXRubyError => e
-            puts ["#{subject.to_s.ljust(10)}missing: #{e.message}", *FIXES[subject]].join("\n#{" " * 10}")
+            show subject, "missing: #{e.message}", fix(subject)
           end
+          report_parts_left_out if Host.kind == :linux
+          report_original
         end
 
         private
+
+        def show(subject, *lines) = puts("#{subject.to_s.ljust(10)}#{lines.join("\n#{" " * 10}")}")
+
+        def fix(subject) = FIXES.fetch(Host.kind).fetch(subject, "Install the gem again.")
+
+        def report_parts_left_out
+          OPTIONAL_PARTS.each do |library, (purpose, packages)|
+            next if Dir.glob("libdxruby_rs_#{library}.*", base: Files.own_folders.last).any?
+
+            show :build, "without #{purpose}", "Install its headers (on Debian: #{packages}), and then the gem again."
+          end
+        end
+
+        # A plain `require "dxruby"` looks in Ruby's own folders, and then in the gems in the order of their names.
+        def report_original
+          loose_file = $LOAD_PATH.flat_map { ["#{_1}/dxruby.rb", "#{_1}/dxruby.so"] }.find do |path|
+            File.file?(path) && !File.file?("#{File.dirname(path)}/dxruby_rs.rb")
+          end
+          mend = loose_file ? "Remove #{loose_file}" : ("Run `gem uninstall dxruby`" if original_gem?)
+          return unless mend
+
+          show :conflict, "the original DXRuby is installed, and `ruby game.rb` loads it in place of this gem",
+               "#{mend}, or start games with `dxruby game.rb`."
+        end
+
+        def original_gem? = defined?(Gem) && Gem::Specification.find_all_by_name("dxruby").any?
 
         def renderer
           return "#{DXRubyRS.renderer}, because DXRUBY_RENDERER says so" unless Settings.auto_renderer?
@@ -41,7 +84,7 @@ module DXRubyRS
 
         def adapter
           name, is_software = DXRubyRS.adapter
-          is_software ? "#{name}, a software one, slower than the cpu renderer. #{DRIVER_FIX}" : name
+          is_software ? "#{name}, a software one, slower than the cpu renderer. #{fix(:adapter)}" : name
         end
 
         def display

@@ -15,7 +15,7 @@ module DXRubyRS
         private
 
         def require(feature)
-          super
+          super(WindowsRuby.without_original(feature))
         rescue LoadError => e
           super(WindowsRuby.stand_in(feature, e, ".rb") || raise)
         end
@@ -57,6 +57,14 @@ module DXRubyRS
           Object.include(Removed)
           [File, Dir, FileTest].each { _1.singleton_class.prepend(Exists) }
           KernelFunctions.override(Loading)
+        end
+
+        # The original's native libraries give way to this gem's, even where they would load.
+        def without_original(feature)
+          name = File.path(feature)
+          own = own_library(name) or return feature
+          is_native = name.b.downcase.end_with?(".so") || $LOAD_PATH.resolve_feature_path(name)&.first == :so
+          is_native ? own : feature
         end
 
         # What to load in place of `feature`, if that itself is what `error` is about. A Windows library that lies

@@ -18,7 +18,7 @@ module DXRubyRS
         def write(folder, entries)
           entries.each do |name, bytes, _|
             path = path_of(folder, name)
-            bytes ? Disk.binwrite(path, bytes.unpack1("m")) : Disk.mkdir(path)
+            bytes ? Disk.binwrite(path, bytes.unpack1("m")) : SaveDir.make(path)
           end
           restore_times(folder, entries)
         end

@@ -5,6 +5,8 @@ module DXRubyRS
     # Stands in for the save folders. It records what each held when the game first asked for it, and gives a replay
     # a scratch copy of that.
     class Saves < Attachment
+      FRAMES_BETWEEN_WRITE_BACKS = 30
+
       # With `resuming`, the replay is a restart catching up, and the player's own folders come back after it.
       def initialize(replay, recorders: [], resuming: false)
         super()
@@ -23,7 +25,12 @@ module DXRubyRS
       def path(folder) = SaveDir.make(@paths[folder] ||= first_path(folder))
 
       def after_input = resume_when_due
-      def after_show = resume_when_due
+
+      def after_show
+        resume_when_due
+        Scratch.mirrors.each(&:write_back) if (Frame.count % FRAMES_BETWEEN_WRITE_BACKS).zero?
+      end
+
       def finish = SaveDir.stand_in = @earlier
 
       private

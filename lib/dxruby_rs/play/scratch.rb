@@ -5,14 +5,18 @@ module DXRubyRS
     # Save folders in a temporary place, which stand in for the player's.
     class Scratch
       @made = []
+      @mirrors = []
       # Unlike `at_exit`, this comes after the tests that Minitest runs from there, and after a game's last save.
       ObjectSpace.define_finalizer(@made, proc { remove_all })
 
       class << self
-        attr_reader :made
+        attr_reader :made, :mirrors
 
         # A forked child leaves those of its parent alone.
-        def remove_all = made.each { |process, root| remove_tree(root) if process == Process.pid }
+        def remove_all
+          mirrors.each(&:write_back).clear
+          made.each { |process, root| remove_tree(root) if process == Process.pid }
+        end
 
         # It follows no link.
         def remove_tree(path)
@@ -42,15 +46,20 @@ module DXRubyRS
       # The game may have kept a path, so each becomes a link to the player's own folder.
       def lead_to_real_folders
         @paths.each do |folder, path|
-          Disk.symlink(SaveDir.make(SaveDir.real_path(folder)), link = File.join(root, "%link"))
-          Scratch.remove_tree(path)
-          Disk.rename(link, path)
+          real = SaveDir.make(SaveDir.real_path(folder))
+          Host.windows? ? Scratch.mirrors << Mirror.new(real, path) : replace_by_link(path, real)
         rescue SystemCallError => e
           warn "dxruby: what the game now saves in #{path} will not be kept: #{e.class.new.message}"
         end
       end
 
       private
+
+      def replace_by_link(path, real)
+        Disk.symlink(real, link = File.join(root, "%link"))
+        Scratch.remove_tree(path)
+        Disk.rename(link, path)
+      end
 
       def root = @root ||= make_root
 

@@ -1,5 +1,6 @@
 # frozen_string_literal: true
 
+require_relative "../../host"
 require_relative "encoding_guess"
 require_relative "records"
 
@@ -12,7 +13,7 @@ module DXRubyRS
       # As on Windows, `binmode` ends it, and `read` with a length gives the bytes that are on disk.
       module TextFile
         # Windows does the line ends itself.
-        CONVERTING = !RUBY_PLATFORM.match?(/mswin|mingw/)
+        CONVERTING = !Host.windows?
         CR = 13
         LF = 10
 

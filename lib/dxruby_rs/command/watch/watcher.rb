@@ -1,6 +1,7 @@
 # frozen_string_literal: true
 
 require_relative "../../play"
+require_relative "../supervisor"
 require_relative "fault_screen"
 require_relative "file_use"
 require_relative "image_reloader"
@@ -127,6 +128,9 @@ module DXRubyRS
           [$stdout, $stderr].each(&:flush)
           environment, *words = @run.command_line(@timing.input_so_far)
           Play::Scratch.remove_all
+          request = @run.options[:restart_request]
+          return Supervisor.restart(request, [environment, *words]) if request
+
           Kernel.exec(@environment.merge(environment), *words, unsetenv_others: true, chdir: @run.folder)
         end
       end
