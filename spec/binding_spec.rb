@@ -68,7 +68,7 @@ RSpec.describe "The binding", :once do
     RUBY
   end
 
-  it "lets go of a shader whose method_added raises" do
+  it "lets go of a shader whose method_added raises", unix: "it reads /proc" do
     expect(output_of(<<~RUBY).to_i).to be < 10_000
       hlsl = "float4 P() : COLOR { return 1; } technique { pass { PixelShader = compile ps_2_0 P(); } }"
       core = Shader::Core.new(hlsl, ("a" * 100_000) => :float)
@@ -85,12 +85,12 @@ RSpec.describe "The binding", :once do
   it "handles a signal during a wait while another thread is busy, and then waits on" do
     expect(output_of(<<~RUBY)).to eq "[:trapped, :woken, :waited]"
       events = []
-      trap(:USR1) { events << :trapped }
+      trap(:TERM) { events << :trapped }
       Window.fps = 1
       Window.create
       Thread.new do
         Thread.pass until Thread.main.stop?
-        Process.kill(:USR1, $$)
+        Process.kill(:TERM, $$)
         Thread.pass while events.empty?
         Thread.main.wakeup
         sleep 0.05
@@ -101,7 +101,8 @@ RSpec.describe "The binding", :once do
     RUBY
   end
 
-  it "ends on Ctrl-C an update that would take an hour, while another thread waits for input" do
+  it "ends on Ctrl-C an update that would take an hour, while another thread waits for input",
+     unix: "on Windows it would reach every program of the console" do
     expect(output_of(<<~RUBY)).to eq "interrupted"
       reader, _writer = IO.pipe
       Thread.new { reader.read }
@@ -120,6 +121,18 @@ RSpec.describe "The binding", :once do
   describe "a stack overflow", :untyped do
     places = { "the main thread" => "run.call", "a Thread" => "Thread.new(&run).join",
                "a Fiber" => "Fiber.new(&run).resume" }
+    places.each do |place, start|
+      it "through Sprite.update on #{place} is an exception, each time" do
+        expect(output_of(<<~RUBY)).to eq "[SystemStackError, SystemStackError]"
+          sprite = Class.new(Sprite) { def update = Sprite.update([self]) }.new
+          run = proc do
+            p(Array.new(2) { begin; sprite.update; rescue SystemStackError => e; e.class; end })
+          end
+          #{start}
+        RUBY
+      end
+    end
+
     places.to_a.product(%w[cpu gpu]) do |(place, start), renderer|
       # Ruby's own stack is made too large to give out first. The work is done on the way back from the overflow,
       # at every depth until it has succeeded a few times.

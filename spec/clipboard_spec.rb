@@ -14,7 +14,7 @@ RSpec.describe "Input.clipboard", :in_empty_folder, :once do
     RUBY
   end
 
-  it "is shared with other programs, and Ctrl+V types nothing" do
+  it "is shared with other programs, and Ctrl+V types nothing", :window do
     LiveGame.play("$typed = +''; Window.loop { $typed << Input::IME.get_string }") do |live|
       live.ask("Input.clipboard = '洞窟 🙂' * 50_000; nil")
       expect(paste).to eq "洞窟 🙂" * 50_000
@@ -24,14 +24,15 @@ RSpec.describe "Input.clipboard", :in_empty_folder, :once do
     end
   end
 
-  it "is refused with advice where there is no display, and in a forked child" do
+  it "is refused with advice where there is no display, and in a forked child", :window,
+     unix: "Windows always has a display, and has no fork" do
     env = { "DISPLAY" => nil, "WAYLAND_DISPLAY" => nil, "DXRUBY_HEADLESS" => nil }
     expect(output_of("Input.clipboard rescue p $!", env:)).to match(/DXRubyError.*clipboard.*DXRUBY_HEADLESS=1/)
     forking = "Input.clipboard = 'a'; Process.wait(fork { Input.clipboard rescue p $!.class }); p Input.clipboard"
     expect(output_of(forking, env: LiveGame.environment)).to eq %(DXRuby::DXRubyError\n"a")
   end
 
-  it "still holds what the game copied after a restart under --watch" do
+  it "still holds what the game copied after a restart under --watch", :window do
     File.write("game.rb", "#{LiveGame::PROGRAM}Input.clipboard = 'mine'; puts :old; Window.loop {}")
     LiveGame.command("game.rb", "--watch") do |live|
       live.line
@@ -43,7 +44,7 @@ RSpec.describe "Input.clipboard", :in_empty_folder, :once do
     end
   end
 
-  it "is replayed as it was read, and the replay leaves the player's alone" do
+  it "is replayed as it was read, and the replay leaves the player's alone", :window do
     File.write("game.rb", <<~RUBY)
       require "dxruby"
       $stdout.sync = true

@@ -111,7 +111,7 @@ RSpec.describe "The dxruby command", :in_empty_folder do
         p [Window.running_time, (Time.now - start).round] if (frame += 1) == 12
       end
     RUBY
-    system(*%w[convert run.gif -coalesce frame.png], exception: true)
+    convert(*%w[run.gif -coalesce frame.png])
     expect(Image.load("last.png").then { [_1[3, 1], _1[2, 1]] }).to eq [C_RED, C_BLACK]
     expect(pixels(Image.load("frame-11.png"))).to eq pixels(Image.load("last.png"))
   end
@@ -119,11 +119,6 @@ RSpec.describe "The dxruby command", :in_empty_folder do
   it "draws --stats over the game", :once do
     play("require 'dxruby'; Window.bgcolor = C_WHITE; Window.loop {}", *%w[--frames 9 --stats --screenshot a.png])
     expect(Image.load("a.png").then { [_1[1, 1][1], _1[400, 1][1]] }).to match [be < 60, 255]
-  end
-
-  it "diagnoses the machine", :once do
-    report, = dxruby("doctor", env: { "DISPLAY" => nil, "WAYLAND_DISPLAY" => nil, "DXRUBY_HEADLESS" => nil })
-    expect(report).to match(/renderer +cpu, because.*adapter.*display +missing.*--headless.*sound.*fonts +\S/m)
   end
 
   it "makes a game that runs and passes its spec", :once do

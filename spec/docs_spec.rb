@@ -5,7 +5,8 @@ require_relative "../rakelib/reference_pages"
 RSpec.describe "The docs", :once do
   pages = Dir["#{Scripts::ROOT}/{,docs/,docs/reference/}*.md"].to_h { [_1, File.read(_1, encoding: "UTF-8")] }
 
-  it "have signatures that agree with every public method", :untyped, :in_empty_folder do
+  it "have signatures that agree with every public method", :untyped, :in_empty_folder,
+     unix: "the rbs gem must be compiled" do
     output, errors, status = run_ruby("#{__dir__}/fixtures/check_signatures.rb")
     expect([output, status]).to match(["", be_success]), output + errors
   end

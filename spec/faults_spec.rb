@@ -29,7 +29,7 @@ RSpec.describe "Faults" do
     end
   end
 
-  it "draws in a child forked before or after first use, and in the parent afterwards" do
+  it "draws in a child forked before or after first use, and in the parent afterwards", unix: "Windows has no fork" do
     expect(output_of(<<~RUBY).lines.map(&:chomp)).to eq [C_RED.inspect] * 3
       draw = lambda do
         target, image = RenderTarget.new(640, 480), Image.new(200, 200, C_RED)
@@ -43,7 +43,7 @@ RSpec.describe "Faults" do
     RUBY
   end
 
-  it "frees an inherited target as a child's first act" do
+  it "frees an inherited target as a child's first act", unix: "Windows has no fork" do
     expect(output_of(<<~RUBY)).to eq C_BLUE.inspect
       target = RenderTarget.new(9, 9).update
       Process.wait(fork { target.dispose; p RenderTarget.new(1, 1, C_BLUE).to_image[0, 0] })
@@ -66,14 +66,14 @@ RSpec.describe "Faults" do
     RUBY
   end
 
-  it "keeps the old file when the disk fills", :in_empty_folder do
+  it "keeps the old file when the disk fills", :in_empty_folder, unix: "Windows has no rlimit" do
     File.write("old.bmp", "old")
     script = "trap('XFSZ', 'IGNORE'); Image.new(999, 999).save('old.bmp') rescue puts $!.message"
     expect(output_of(script, rlimit_fsize: 100_000)).to eq "cannot save old.bmp: File too large"
     expect([Dir.children("."), File.read("old.bmp")]).to eq [["old.bmp"], "old"]
   end
 
-  describe "with little address space", :once, :in_empty_folder do
+  describe "with little address space", :once, :in_empty_folder, unix: "Windows has no rlimit" do
     before do
       { "vast.png" => [60_000, 8], "deep.png" => [17_000, 16], "large.png" => [16_000, 8] }.each do |name, (side, bits)|
         header = ["IHDR", side, side, bits, 6, 0, 0, 0].pack("a4N2C5")

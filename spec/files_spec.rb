@@ -4,7 +4,7 @@ RSpec.describe "Loading and saving by name", :in_empty_folder, :once do
   def save(path, color) = Image.new(1, 1, color).save(path)
   def color_in(path) = Image.load(path)[0, 0]
 
-  it "saves under the very name that it is given" do
+  it "saves under the very name that it is given", unix: "Windows takes these names for one" do
     names = ["a.png", "A.png", "a.png.", "が.png", "か\u3099.png", "a\xFF.png", "a\xFE.png"]
     names.each_with_index { |name, index| save(name, [index, 0, 0]) }
     expect(Dir.children(".").map(&:b)).to match_array names.map(&:b)

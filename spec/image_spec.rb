@@ -17,13 +17,14 @@ RSpec.describe Image, :once, :in_empty_folder do
       "backslashes and another case" => ".\\絵 ART\\表hero.png",
       "a trailing dot on a folder" => "絵 art./表Hero.PNG",
       "Shift_JIS whose second byte is a backslash" => "絵 Art\\表Hero.PNG".encode("Windows-31J"),
+      "binary UTF-8" => "絵 Art/表Hero.PNG".b,
       "binary Shift_JIS" => "絵 Art/表Hero.PNG".encode("Windows-31J").b,
       "UTF-16" => "絵 Art/表Hero.PNG".encode("UTF-16LE")
     }.each do |description, path|
       it("may be #{description}") { expect(described_class.load(path)).to look_like(image) }
     end
 
-    it "prefer an exact match" do
+    it "prefer an exact match", unix: "Windows ignores case" do
       described_class.new(1, 1).save("other.png")
       File.rename("other.png", "絵 Art/表hero.png")
       expect(%w[表hero.png 表Hero.PNG].map { described_class.load("絵 art/#{_1}").width }).to eq [1, 6]
@@ -94,7 +95,7 @@ RSpec.describe Image, :once, :in_empty_folder do
       end
     end
 
-    it "leaves the old file when the disk fills up" do
+    it "leaves the old file when the disk fills up", unix: "Windows has no rlimit" do
       speckled(64, 64).save("new.png")
       File.write("kept.png", "precious")
       script = "trap(:XFSZ, :IGNORE); begin; Image.load('new.png').save('kept.png'); rescue DXRubyError; puts $!; end"
@@ -102,7 +103,7 @@ RSpec.describe Image, :once, :in_empty_folder do
       expect([File.read("kept.png"), Dir.children(".").size]).to eq ["precious", 2]
     end
 
-    it "writes through a link and keeps the file's mode" do
+    it "writes through a link and keeps the file's mode", unix: "Windows has no modes, and links need a privilege" do
       File.write("real.png", "", perm: 0o600)
       File.symlink("real.png", "link.png")
       image.save("link.png")

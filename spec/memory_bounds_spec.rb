@@ -8,7 +8,7 @@ RSpec.describe "Native memory", :once do
     crowd = ->(count, kind = Sprite) { Array.new(count) { kind.new(0, 0, dot) } }
   RUBY
 
-  it "goes with a Fiber that is dropped inside any callback" do
+  it "goes with a Fiber that is dropped inside any callback", unix: "it reads /proc" do
     growths = output_of(prelude + <<~RUBY).lines.to_h { _1.split(": ") }
       sprites = crowd.call(300, Class.new(Sprite) { def hit(_) = Fiber.yield })
       core = Shader::Core.new("float4 P() : COLOR { return 1; } technique { pass { PixelShader = compile ps_2_0 P(); } }",
@@ -59,7 +59,8 @@ RSpec.describe "Native memory", :once do
     expect([messages, peak.to_i]).to match [[/limit of 20000000/] * 7, be <= 20_000_000]
   end
 
-  it "is not taken by a check that has too many pairs, and a check with many reports each once" do
+  it "is not taken by a check that has too many pairs, and a check with many reports each once",
+     unix: "it reads /proc" do
     expect(output_of(prelude + <<~RUBY).lines(chomp: true)).to match [/fewer than 33554432/, "true", "639200"]
       before = status("VmHWM")
       Sprite.check(crowd.call(8300)) rescue puts $!.message
@@ -70,7 +71,7 @@ RSpec.describe "Native memory", :once do
     RUBY
   end
 
-  it "runs out in the middle of compiling a shader as an exception" do
+  it "runs out in the middle of compiling a shader as an exception", unix: "Windows has no rlimit" do
     macros = (1..16).map { "#define A#{_1} A#{_1 - 1} A#{_1 - 1}\n" }.join
     source = "#define A0 1+1+\n#{macros}#{effect_source("return A16 1;")}"
     expect(output_of(prelude + <<~RUBY)).to match(/not enough memory to expand/)
@@ -88,7 +89,7 @@ RSpec.describe "Native memory", :once do
     "source = 'float a;' * 130_000" => "Shader::Core.new(source)",
     "kept = Array.new(2_000_000)" => "kept.each_index { kept[_1] = Sprite.new }"
   }.each do |preparation, call|
-    it "runs out in `#{call}` after `#{preparation}` as an exception" do
+    it "runs out in `#{call}` after `#{preparation}` as an exception", unix: "Windows has no rlimit" do
       expect(output_of(prelude + <<~RUBY)).to eq "raised"
         #{preparation}
         Process.setrlimit(:AS, status("VmSize") + (12 << 20), Process::RLIM_INFINITY)

@@ -99,7 +99,8 @@ RSpec.describe DXRubyRS::Memory do
     expect([huge, later]).to match [be > 50_000_000, be < 16_000_000]
   end
 
-  it "allocates nothing, in Rust or in Ruby, in a steady frame", :untyped, :once do
+  it "allocates nothing, in Rust or in Ruby, in a steady frame", :untyped, :once,
+     unix: "it needs taskset" do
     expect(output_of(<<~RUBY)).to eq "[0, 0]"
       system("taskset", "-pc", "0", $$.to_s, out: File::NULL, exception: true) # rayon boxes a job for each further core
       image, font, map, text = Image.new(32, 32, [128, 9, 9, 9]), Font.new(20), [[0, 0], [0, nil]], "得点 100"

@@ -1,7 +1,8 @@
 # frozen_string_literal: true
 
 RSpec.describe "Pictures at their limits", :in_empty_folder, :once do
-  # Runs `script` with that many more megabytes, and ten seconds of processor time. `attempt` prints each outcome.
+  # Runs `script` with that many more megabytes, and ten seconds of processor time, where a process can be held to
+  # that. `attempt` prints each outcome.
   def outcomes_under_cap(script, megabytes:, setup: "")
     output_of(<<~RUBY, env: { "MALLOC_ARENA_MAX" => "1" }).lines(chomp: true)
       def attempt
@@ -11,8 +12,10 @@ RSpec.describe "Pictures at their limits", :in_empty_folder, :once do
         puts e.message
       end
       #{setup}
-      Process.setrlimit(:AS, (File.read("/proc/self/status")[/VmSize:\\s*(\\d+)/, 1].to_i << 10) + (#{megabytes} << 20))
-      Process.setrlimit(:CPU, Process.clock_gettime(Process::CLOCK_PROCESS_CPUTIME_ID).ceil + 10)
+      unless Gem.win_platform?
+        Process.setrlimit(:AS, (File.read("/proc/self/status")[/VmSize:\\s*(\\d+)/, 1].to_i << 10) + (#{megabytes} << 20))
+        Process.setrlimit(:CPU, Process.clock_gettime(Process::CLOCK_PROCESS_CPUTIME_ID).ceil + 10)
+      end
       #{script}
     RUBY
   end
@@ -57,10 +60,13 @@ RSpec.describe "Pictures at their limits", :in_empty_folder, :once do
       "many" => [gif(1, 1, 5000), /number of frames must be from 1 to 1024/],
       "large" => [gif(1000, 1000, 500), /pixels in all the frames/],
       "many png" => [apng[1, 5000], /number of frames/],
-      "large png" => [apng[1000, 500], /pixels in all the frames/],
-      "past the memory" => [gif(1000, 1000, 200), /not enough memory/]
+      "large png" => [apng[1000, 500], /pixels in all the frames/]
     }
     expect_refusals(files, "load_frames")
+  end
+
+  it "refuses frames that would not fit in memory", unix: "Windows has no rlimit" do
+    expect_refusals({ "past the memory" => [gif(1000, 1000, 200), /not enough memory/] }, "load_frames")
   end
 
   it "refuses an SVG that nests or expands without end" do
@@ -119,7 +125,7 @@ RSpec.describe "Pictures at their limits", :in_empty_folder, :once do
     expect(Fiber.new { Image.load_from_memory(deep)[9, 9] }.resume).to match [be > 150, 255, 0, 0]
   end
 
-  it "raises when memory runs out, and carries on" do
+  it "raises when memory runs out, and carries on", unix: "Windows has no rlimit" do
     setup = <<~RUBY
       image = Image.new(4096, 4096, [128, 1, 2, 3]).copy_rect(0, 0, Image.from_rgba(99, 99, Random.bytes(99 * 99 * 4)))
       files = %i[png jpeg webp gif bmp dds].map { image.encode(_1) }
@@ -173,9 +179,9 @@ RSpec.describe "Pictures at their limits", :in_empty_folder, :once do
       expect(output_of(<<~RUBY)).to eq "[true, true]"
         #{setup}
         signals = 0
-        trap("USR1") { image.clear && signals += 1 }
+        trap("TERM") { image.clear && signals += 1 }
         main = Thread.current
-        Thread.new { Thread.pass until main.stop?; Process.kill(:USR1, $$) }
+        Thread.new { Thread.pass until main.stop?; Process.kill(:TERM, $$) }
         p [image.encode(:png) == file, signals == 1]
       RUBY
     end

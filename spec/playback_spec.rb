@@ -66,7 +66,7 @@ RSpec.describe "Playback", :once, :in_empty_folder do
     expect(play(script, *%w[--headless --record run])).to eq "4\n"
   end
 
-  it "answers in a replay as it did in a recorded run whose frames were uneven" do
+  it "answers in a replay as it did in a recorded run whose frames were uneven", :window do
     script = <<~RUBY
       require "dxruby"
       sound, frames = Sound.new("tone.wav"), 0
@@ -91,7 +91,7 @@ RSpec.describe "Playback", :once, :in_empty_folder do
       "Sound.load_from_memory(file)" => "file = File.binread('tone.wav') + ('x' * 50_000_000)",
       "Sound.new('a.mid')" => "write_notes"
     }.each do |call, preparation|
-      it "raises from #{call}" do
+      it "raises from #{call}", unix: "Windows has no rlimit" do
         expect(output_of(<<~RUBY)).to match(/not enough memory/)
           def long = $long ||= SoundEffect.new(500_000, WAVE_RECT, 1) { [1, 1] }
           def write_notes = File.binwrite("a.mid", "MThd\\0\\0\\0\\6\\0\\0\\0\\1\\0\\1MTrk\\0\\0\\0\\0\\0\\xC0\\1" + "\\1" * 8_000_000)

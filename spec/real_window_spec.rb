@@ -1,6 +1,6 @@
 # frozen_string_literal: true
 
-RSpec.describe "A real window" do
+RSpec.describe "A real window", :window do
   scene = <<~RUBY
     it.draw_ex(9, 4, Image.new(30, 20, [200, 250, 120, 30]), angle: 25).draw_circle_fill(70, 30, 14, [128, 0, 255, 90])
     it.draw_font(2, 40, "窓 window", Font.new(16)).draw_ex(80, 2, Image.new(5, 5, [9, 255, 0, 0]), blend: :none)
@@ -46,7 +46,7 @@ RSpec.describe "A real window" do
     end
   end
 
-  it "keeps sizes and the mouse logical on a HiDPI display" do
+  it "keeps sizes and the mouse logical on a HiDPI display", unix: "it sets the scale of X11" do
     LiveGame.play(game, env: { "WINIT_X11_SCALE_FACTOR" => "2" }) do |live|
       expect(live.screen).to look_like(doubled(picture))
       live.xdotool("mousemove", "--window", live.window, 83, 41)
@@ -88,9 +88,8 @@ RSpec.describe "A real window" do
 
   it "takes its caption in any encoding, and its place", :once do
     LiveGame.play("Window.caption = 'ゲーム'.encode('Windows-31J'); #{game}") do |live|
-      report, = Open3.capture2(LiveGame.environment, "xdotool", "getwindowname", live.window,
-                               "getwindowgeometry", live.window)
-      expect(report.force_encoding("UTF-8")).to include("ゲーム", "Position: 40,50", "Geometry: 100x60")
+      report = live.xdotool("getwindowname", live.window, "getwindowgeometry", live.window)
+      expect(report).to include("ゲーム", "Position: 40,50", "Geometry: 100x60")
     end
   end
 
@@ -120,7 +119,7 @@ RSpec.describe "A real window" do
     expect([output, errors]).to eq ["#{[:cpu, later, later]}\n#{[C_RED, C_GREEN, C_BLUE]}\n0\n", ""]
   end
 
-  it "is refused with advice where there is no display", :once do
+  it "is refused with advice where there is no display", :once, unix: "Windows always has a display" do
     env = { "DISPLAY" => nil, "WAYLAND_DISPLAY" => nil, "DXRUBY_HEADLESS" => nil }
     advice = output_of("2.times { Window.create rescue puts $!.inspect }", env:).lines
     expect(advice).to match [/DXRubyError.*DXRUBY_HEADLESS=1/] * 2

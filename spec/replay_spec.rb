@@ -19,9 +19,10 @@ RSpec.describe "Record and replay", :in_empty_folder do
 
   def fixture(name) = "#{__dir__}/fixtures/#{name}.dxrec"
   def lines_of(path) = Zlib.gunzip(File.binread(path)).lines.map { JSON.parse(_1) }
+  def unfinished_lines_of(path) = Zlib::Inflate.new(Zlib::MAX_WBITS + 16).inflate(File.binread(path)).lines
   def store(path, lines) = File.binwrite(path, Zlib.gzip(lines.map { "#{JSON.generate(_1)}\n" }.join))
 
-  it "replays headless what was played in a window until a crash, and says where a changed game diverges" do
+  it "replays headless what was played in a window until a crash, and says where a changed game diverges", :window do
     File.write("game.rb", "#{LiveGame::PROGRAM}\n#{wanderer}")
     LiveGame.command("game.rb", "--record", "run") do |game|
       game.focus
@@ -37,7 +38,8 @@ RSpec.describe "Record and replay", :in_empty_folder do
     expect(File.binread("again.png")).to eq File.binread("live.png")
 
     File.write("game.rb", wanderer.sub("Process.kill(:KILL, $$)", "exit").sub("x += Input.x", "x += Input.x * 2"))
-    first_move = `gzip -dc <run 2>/dev/null`.lines.grep(/"input"/).index { _1.include?(%("keys":[#{K_RIGHT}])) } + 1
+    inputs = unfinished_lines_of("run").grep(/"input"/)
+    first_move = inputs.index { _1.include?(%("keys":[#{K_RIGHT}])) } + 1
     expect(dxruby(*%w[game.rb --headless --replay run])).to match failure(/diverged.* frame #{first_move}\n/)
   end
 
@@ -163,7 +165,7 @@ RSpec.describe "Record and replay", :in_empty_folder do
     expect(lines_of("run").drop(1).map(&:first)).to eq %w[input frame input]
   end
 
-  it "ends the recording, and not the game, when the disk is full", :once do
+  it "ends the recording, and not the game, when the disk is full", :once, unix: "Windows has no rlimit" do
     game = "trap('XFSZ') {}; require 'dxruby'; Window.loop { print '.' }"
     once = /\Adxruby: the recording .* ends here: (File too large|No space left on device)\n\z/
     expect(dxruby_on(game, *%w[--frames 99 --record run], rlimit_fsize: 600)).to match ["." * 99, once, be_success]

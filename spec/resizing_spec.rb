@@ -1,6 +1,6 @@
 # frozen_string_literal: true
 
-RSpec.describe "A window of another size", :in_empty_folder do
+RSpec.describe "A window of another size", :in_empty_folder, :window do
   include TheCommand
 
   # Stripes of one pixel, which any smoothing or unevenness shows up, and a red pixel in the far corner.
@@ -19,7 +19,7 @@ RSpec.describe "A window of another size", :in_empty_folder do
   def resize(live, *size) = live.xdotool("windowsize", "--sync", live.window, *size)
   def size_of(image) = [image.width, image.height]
   def colours(image, row) = pixels(image.slice(0, row, image.width, 1)).first
-  def hints(live) = Open3.capture2(LiveGame.environment, "xprop", "-id", live.window, "WM_NORMAL_HINTS").first
+  def hints(live) = live.x_tool("xprop", "-id", live.window, "WM_NORMAL_HINTS")
 
   def mouse_at(live, *place)
     live.xdotool("mousemove", "--sync", "--window", live.window, *place)
@@ -65,7 +65,7 @@ RSpec.describe "A window of another size", :in_empty_folder do
     end
   end
 
-  it "expands in logical pixels on a HiDPI display", :once do
+  it "expands in logical pixels on a HiDPI display", :once, unix: "it sets the scale of X11" do
     LiveGame.play(game("Window.scale_mode = :expand"), env: { "WINIT_X11_SCALE_FACTOR" => "2" }) do |live|
       resize(live, 400, 300)
       expect([mouse_at(live, 301, 201), live.ask("[Window.width, Window.height]")]).to eq [[150, 100], [200, 150]]
@@ -93,7 +93,7 @@ RSpec.describe "A window of another size", :in_empty_folder do
     end
   end
 
-  it "refuses an unknown mode", :once do
+  it "refuses an unknown mode", :once, window: false do
     [:stretch, "fit", nil].each do |mode|
       expect { Window.scale_mode = mode }.to raise_error(ArgumentError, /:fit, :integer or :expand/)
     end

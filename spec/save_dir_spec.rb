@@ -7,7 +7,10 @@ RSpec.describe "DXRubyRS.save_dir", :in_empty_folder, :once do
   include TheCommand
 
   let(:data) { File.join(Dir.pwd, "data", "保存") }
-  let(:env) { { "XDG_DATA_HOME" => data, "TMPDIR" => FileUtils.mkdir_p(File.expand_path("tmp")).first } }
+  let(:env) do
+    temporary = FileUtils.mkdir_p(File.expand_path("tmp")).first
+    { "XDG_DATA_HOME" => data, "APPDATA" => data, "TMPDIR" => temporary, "TMP" => temporary }
+  end
 
   # Counts its runs in a save file, and shows all else that it finds.
   let(:game) { <<~'RUBY' }
@@ -24,6 +27,9 @@ RSpec.describe "DXRubyRS.save_dir", :in_empty_folder, :once do
   it "makes a folder in the user's data folder" do
     expect(output_of("puts DXRubyRS.save_dir('洞窟'.encode('Windows-31J'))", env:)).to eq "#{data}/洞窟"
     expect(Dir.children(data)).to eq ["洞窟"]
+  end
+
+  it "finds that in the home folder by default", unix: "Windows has a folder of its own for it" do
     home = { "XDG_DATA_HOME" => nil, "HOME" => Dir.pwd }
     expect(output_of("puts DXRubyRS.save_dir('cave')", env: home)).to eq "#{Dir.pwd}/.local/share/cave"
   end
@@ -45,8 +51,10 @@ RSpec.describe "DXRubyRS.save_dir", :in_empty_folder, :once do
   end
 
   it "gives each replay the folder as it was recorded, and leaves nothing changed or behind" do
-    write "#{data}/cave/runs" => "+", "#{data}/cave/slots/\xff.dat" => "\0\xfe\r\n", "#{data}/cave/.hidden" => "h"
-    File.symlink("slots", "#{data}/cave/linked")
+    # Windows has only names that are text, and its links need a privilege.
+    slot = Gem.win_platform? ? "洞" : "\xff"
+    write "#{data}/cave/runs" => "+", "#{data}/cave/slots/#{slot}.dat" => "\0\xfe\r\n", "#{data}/cave/.hidden" => "h"
+    File.symlink("slots", "#{data}/cave/linked") unless Gem.win_platform?
     recorded, = dxruby_on(game, "--frames", "3", "--record", "run.dxrec", env:)
     expect(recorded).to include '"runs", "+"', '"\x00\xFE\r\n"', ".hidden"
     write "#{data}/cave/newer" => "n"
@@ -55,6 +63,22 @@ RSpec.describe "DXRubyRS.save_dir", :in_empty_folder, :once do
     found = ->(output) { output.scan(/\["[^\[]*?\)\]/).uniq.sort + output.lines.last(2) }
     expect(replays).to all match [satisfy { found[_1] == found[recorded] }, "", be_success]
     expect([contents, contents["#{data}/cave/runs"], Dir.children("tmp")]).to eq [before, "++", []]
+  end
+
+  it "writes back what is changed in a folder that stands in for a link" do
+    write "real/kept" => "1", "real/changed" => "2", "real/old/gone" => "3", "scratch/stale" => "4"
+    expect(output_of(<<~RUBY)).to eq '["changed", "kept", "old"]'
+      require "dxruby_rs/play"
+      require "fileutils"
+      mirror = DXRubyRS.const_get(:Play)::Mirror.new("real", "scratch")
+      p Dir.children("scratch").sort
+      FileUtils.rm_r("scratch/old")
+      Dir.mkdir("scratch/新")
+      { "scratch/changed" => "22", "scratch/新/.a" => "5", "real/kept" => "another's" }.each { File.write(_1, _2) }
+      mirror.write_back
+    RUBY
+    expect([Dir.children("real").sort, %w[kept changed 新/.a].map { File.read("real/#{_1}") }])
+      .to eq [%w[changed kept 新], %w[another's 22 5]]
   end
 
   it "refuses a recording whose files would land outside the scratch folder" do
@@ -103,7 +127,7 @@ RSpec.describe "DXRubyRS.save_dir", :in_empty_folder, :once do
       LiveGame.command("game.rb", "--watch", "--headless") do |live|
         1.upto(3) do |version|
           expect(live.line).to eq "version #{version} finds +\n"
-          live.await("File.realpath(path) == #{File.realpath("#{folder}/runs").inspect}")
+          live.await("File.read(path) == File.read(#{"#{folder}/runs".inspect})")
           live.ask("File.write(path, #{version}, mode: 'a')")
           File.write("game.rb", File.read("game.rb").sub(/version \d/, &:succ)) if version < 3
         end

@@ -1,6 +1,6 @@
 # frozen_string_literal: true
 
-RSpec.describe "Smooth shapes beside cairo", :cairo do
+RSpec.describe "Smooth shapes beside cairo", :cairo, unix: "the cairo gem must be compiled" do
   before(:context) { require_relative "fixtures/random_shape" }
 
   # Cairo samples a pixel in 15 rows. And where two edges of one shape cross a pixel, we add up their areas.

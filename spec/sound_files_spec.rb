@@ -2,8 +2,7 @@
 
 RSpec.describe "Sound files from an encoder", :once, :in_empty_folder do
   def sine(name, *options, hz: 441, seconds: 0.5, effects: [])
-    system("sox", "-V1", "-n", "-r44100", "-c1", *options, name, "synth", seconds.to_s, "sine", hz.to_s, "vol", "0.5",
-           *effects, exception: true)
+    Tools.run("sox", "-V1", "-n", "-r44100", "-c1", *options, name, "synth", seconds, "sine", hz, "vol", 0.5, *effects)
     File.binread(name)
   end
 

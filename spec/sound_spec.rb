@@ -4,7 +4,7 @@ RSpec.describe Sound, :once, :in_empty_folder do
   before { write_wav("tone.wav", 441, 1) }
 
   def loud(path = "tone.wav") = "sound = Sound.new(#{path.inspect}).set_volume(255)"
-  def convert(name) = system("sox", "tone.wav", name, exception: true)
+  def convert(name) = Tools.run("sox", "tone.wav", name)
 
   [{ bits: 8, rate: 11_025 }, { rate: 22_050 }, { bits: 24, rate: 48_000 }, { bits: 32 },
    { bits: 32, float: true }].each do |kind|
@@ -109,7 +109,8 @@ RSpec.describe Sound, :once, :in_empty_folder do
     RUBY
   end
 
-  it "carries on without a device, with one warning unless headless" do
+  it "carries on without a device, with one warning unless headless",
+     unix: "it hides the device through ALSA, and forks" do
     File.write("none.conf", "")
     script = ["-rdxruby", "-e",
               "3.times { Sound.new('tone.wav').play }; Process.wait(fork { Sound.new('tone.wav').play })"]
@@ -125,7 +126,8 @@ RSpec.describe Sound, :once, :in_empty_folder do
     def pitches(samples, *times) = times.map { pitch(part(samples, _1, _1 + 0.1)) }
     def in_tune(*frequencies) = frequencies.map { be_within(0.8).percent_of(_1) }
 
-    { "the built-in bank" => "builtin", "a SoundFont" => "/usr/share/sounds/sf2/TimGM6mb.sf2" }.each do |name, font|
+    { "the built-in bank" => "builtin",
+      "a SoundFont" => "#{Tools::LINUX_ROOT}/usr/share/sounds/sf2/TimGM6mb.sf2" }.each do |name, font|
       it "is in tune with #{name}, follows the tempo, and loops" do
         write_midi("SCALE.MID", [[96, 0xff, 0x51, 3, 0x05, 0xb8, 0xd8]], scale)
         left, = mix("#{loud("scale.mid")}.play; wait 1.8", "DXRUBY_SOUNDFONT" => font)

@@ -7,8 +7,8 @@ ENV["LC_ALL"] = "C.UTF-8"
 require "dxruby_rs"
 require "tmpdir"
 # No game that a spec runs may reach the saves of whoever runs it.
-ENV["XDG_DATA_HOME"] = Dir.mktmpdir
-RSpec.configure { _1.after(:suite) { FileUtils.remove_entry(ENV.fetch("XDG_DATA_HOME")) } }
+saves = ENV["XDG_DATA_HOME"] = ENV["APPDATA"] = Dir.mktmpdir
+RSpec.configure { _1.after(:suite) { FileUtils.remove_entry(saves) } }
 Dir[File.join(__dir__, "support/*.rb")].each { require _1 }
 
 RSpec.configure do |config|
@@ -24,6 +24,8 @@ RSpec.configure do |config|
   config.filter_run_excluding :gpu unless DXRubyRS.renderer == :gpu
   # What does not depend on the renderer, or tries both itself, runs in one of the two rounds.
   config.filter_run_excluding :once if DXRubyRS.renderer == :gpu
+  # The tag's value says why an example cannot run on Windows.
+  config.define_derived_metadata(:unix) { _1[:skip] = _1[:unix] } if Gem.win_platform?
 
   if ENV["GC_STRESS"]
     # Minor collections only: a full one at every allocation would take hours.

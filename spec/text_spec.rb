@@ -8,7 +8,8 @@ RSpec.describe "Text", :in_empty_folder do
     render(120, 30, C_BLACK) { _1.public_send(method, 2, 2, text, font, options) }
   end
 
-  it "draws Japanese at the widths of the MS faces with no system font" do
+  it "draws Japanese at the widths of the MS faces with no system font",
+     unix: "it hides the fonts through fontconfig" do
     File.write("fonts.conf", "<fontconfig><dir>#{Dir.pwd}</dir></fontconfig>")
     expect(output_of(<<~RUBY, env: { "FONTCONFIG_FILE" => "#{Dir.pwd}/fonts.conf" })).to eq "[20, 64, 35, true, true]"
       ink = ->(text) { RenderTarget.new(20, 20).draw_font(0, 0, text, Font.new(20)).to_image }

@@ -40,7 +40,7 @@ RSpec.describe "dxruby --watch", :in_empty_folder, :once do
 
   def edit(path, from, to) = File.write(path, File.read(path).sub(from, to))
 
-  it "takes in edits, keeping the state, and waits out errors", :untyped do
+  it "takes in edits, keeping the state, and waits out errors", :untyped, :window do
     Image.new(4, 4, C_RED).save("art.png")
     File.write("ship.rb", ship)
     File.write("game.rb", main = <<~RUBY)
@@ -69,7 +69,7 @@ RSpec.describe "dxruby --watch", :in_empty_folder, :once do
     end
   end
 
-  it "restarts a replay, and then hands over to the player" do
+  it "restarts a replay, and then hands over to the player", :window do
     play(game = "require 'dxruby'; SPEED = 1; x = 0; Window.loop { x += SPEED }", *%w[--frames 5 --record run])
     File.write("game.rb", LiveGame::PROGRAM + game)
     LiveGame.command(*%w[game.rb --watch --replay run]) do |live|
@@ -79,7 +79,7 @@ RSpec.describe "dxruby --watch", :in_empty_folder, :once do
     end
   end
 
-  it "restarts for an edit to the loop's block, and comes back to where the player was" do
+  it "restarts for an edit to the loop's block, and comes back to where the player was", :window do
     game = "#{LiveGame::PROGRAM}puts 'start'; luck, start, x, frames = rand, Time.now, 0, 0
             Window.loop { x += Input.x * 1; frames += 1 }"
     write "game.rb" => game
@@ -134,6 +134,28 @@ RSpec.describe "dxruby --watch", :in_empty_folder, :once do
         lines_until(/old/)
         edit("game.rb", place || "old", "new")
         expect(lines_until(/new/)).to match ["start", /new/]
+      end
+    end
+  end
+
+  it "leaves no earlier process running after a restart" do
+    watch("lock = File.open('.lock', 'w'); word = :old", "[word, lock.flock(File::LOCK_EX | File::LOCK_NB)].join") do
+      lines_until(/old/)
+      edit("game.rb", ":old", ":new")
+      expect(lines_until(/new/)).to eq %w[start new0]
+    end
+  end
+
+  it "takes edits in place in scripts with Japanese names, under --compat too" do
+    Dir.mkdir("私の ゲーム")
+    Dir.chdir("私の ゲーム") do
+      write "船.rb" => "def ship = :old", "表.rb" => "#{LiveGame::PROGRAM}require_relative '船'; puts :start
+        def word = proc.call(:old)\nframes = 0; Window.loop { frames += 1 }"
+      LiveGame.command(*%w[表.rb --watch --compat --headless]) do |live|
+        live.line
+        live.await("frames > 2")
+        %w[船.rb 表.rb].each { File.binwrite(_1, File.binread(_1).sub(":old", ":new")) }
+        expect(live.await("[ship, word { _1 }].uniq == [:new]")).to be true
       end
     end
   end

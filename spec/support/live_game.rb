@@ -2,11 +2,12 @@
 
 require "io/wait"
 require "json"
-require "open3"
+require "tempfile"
 
 # A game in a real window, on an X server of its own. It evaluates what it is asked between frames.
 class LiveGame
   PATIENCE = 20
+  FIXTURES = File.expand_path("../fixtures", __dir__)
   PROGRAM = <<~'RUBY'
     require "dxruby"
     require "io/wait"
@@ -15,26 +16,59 @@ class LiveGame
     Window.after_call[:questions] = -> { puts JSON.generate([TOPLEVEL_BINDING.eval(JSON.parse($stdin.gets)[0])]) if $stdin.wait_readable(0) }
   RUBY
 
-  def self.display
-    @display ||= IO.popen(%w[Xvfb -displayfd 1 -screen 0 800x600x24 -nolisten tcp -noreset],
-                          err: File::NULL).then do |server|
+  class << self
+    # What makes a program open real windows.
+    def environment
+      raise "tag this example :window" unless RSpec.current_example.metadata[:window]
+
+      { "DISPLAY" => display, "WAYLAND_DISPLAY" => nil, "DXRUBY_HEADLESS" => nil }
+    end
+
+    def play(script, env: {}, &block) = start(["-e", PROGRAM, "-e", script], environment.merge(env), {}, &block)
+
+    # Through the `dxruby` command. The game's file starts with PROGRAM.
+    def command(*words, **options, &)
+      start(["#{Scripts::ROOT}/exe/dxruby", *words], words.include?("--headless") ? {} : environment, options, &)
+    end
+
+    private
+
+    # Wine keeps the display that it was started with.
+    def display = @display ||= Gem.win_platform? ? ENV.fetch("DISPLAY", nil) : start_display
+
+    def start_display
+      server = IO.popen(%w[Xvfb -displayfd 1 -screen 0 800x600x24 -nolisten tcp -noreset], err: File::NULL)
       at_exit { Process.kill(:TERM, server.pid) }
       ":#{server.gets.chomp}"
     end
-  end
 
-  def self.environment = { "DISPLAY" => display, "WAYLAND_DISPLAY" => nil, "DXRUBY_HEADLESS" => nil }
+    # On Windows the command's game is a child of the process that was started, so each Ruby notes its id.
+    def start(words, env, options)
+      Tempfile.create do |note|
+        noting = { "PROCESS_NOTE" => note.path, "RUBYOPT" => "#{ENV.fetch("RUBYOPT", "")} -rnote_process" }
+        env = env.merge(noting, "RUBYLIB" => [FIXTURES, *ENV.fetch("RUBYLIB", nil)].join(";")) if Gem.win_platform?
+        IO.popen(env, Scripts.ruby_command(*words), "r+", **options) do |pipe|
+          yield new(pipe)
+        ensure
+          stop(pipe, note)
+        end
+      end
+    end
 
-  def self.play(script, env: {}, &block) = start(["-e", PROGRAM, "-e", script], env, {}, &block)
+    # The command ends when its game does. A restart may get in between.
+    def stop(pipe, note)
+      return Process.kill(:KILL, pipe.pid) unless Gem.win_platform?
 
-  # Through the `dxruby` command. The game's file starts with PROGRAM.
-  def self.command(*words, **options, &) = start(["#{Scripts::ROOT}/exe/dxruby", *words], {}, options, &)
+      until Process.wait(pipe.pid, Process::WNOHANG)
+        kill(File.read(note.path).to_i.nonzero? || pipe.pid)
+        sleep 0.2
+      end
+    end
 
-  def self.start(words, env, options)
-    IO.popen(environment.merge(env), [RbConfig.ruby, "-I#{Scripts::ROOT}/lib", *words], "r+", **options) do |pipe|
-      yield new(pipe)
-    ensure
-      Process.kill(:KILL, pipe.pid)
+    def kill(process)
+      Process.kill(:KILL, process)
+    rescue Errno::ESRCH, Errno::EPERM
+      # It has ended already.
     end
   end
 
@@ -60,16 +94,25 @@ class LiveGame
 
   def await_end = @pipe.wait_readable(PATIENCE) && @pipe.read
 
-  def window = @window ||= ask("Window.hWnd").to_s
+  # Its number on the X server. Under Wine, hWnd is Windows' own.
+  def window
+    @window ||= begin
+      handle = ask("Window.hWnd")
+      Tools::WINE ? xdotool(*%w[search --sync --onlyvisible --class ruby.exe]).chomp : handle.to_s
+    end
+  end
 
-  def xdotool(*words) = system(self.class.environment, "xdotool", *words.map(&:to_s), exception: true)
+  # What a program for the X server prints.
+  def x_tool(*words) = Tools.run(*words, env: self.class.environment)
+
+  def xdotool(*words) = x_tool("xdotool", *words).force_encoding(Encoding::UTF_8)
 
   def focus = xdotool("windowfocus", window).then { await("Window.active?") }
 
   # What the X server shows, once the frames in flight have arrived.
   def screen
     8.times { ask("nil") }
-    dump, = Open3.capture2(self.class.environment, "xwd", "-silent", "-nobdrs", "-id", window, binmode: true)
-    Image.load_from_memory(Open3.capture2("convert", "xwd:-", "png24:-", stdin_data: dump, binmode: true).first)
+    dump = x_tool("xwd", "-silent", "-nobdrs", "-id", window)
+    Image.load_from_memory(PictureFiles.convert("xwd:-", "png24:-", input: dump))
   end
 end

@@ -6,10 +6,7 @@ require "zlib"
 module PictureFiles
   module_function
 
-  def convert(*words, input: "")
-    output, errors, status = Open3.capture3("convert", *words, stdin_data: input, binmode: true)
-    status.success? ? output : raise("convert #{words.join(" ")}: #{errors}")
-  end
+  def convert(*words, input: "") = Tools.run("convert", *words, input:)
 
   # What ImageMagick makes of its arguments.
   def magick_image(*words)

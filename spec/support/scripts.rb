@@ -7,9 +7,14 @@ module Scripts
   ROOT = File.expand_path("../..", __dir__)
   SECONDS = 120
 
+  # Windows would take the script of `-e` in its code page.
+  def self.ruby_command(*arguments)
+    [RbConfig.ruby, "-I#{ROOT}/lib", *("-Ku" if Gem.win_platform? && arguments.include?("-e")), *arguments]
+  end
+
   # Output, errors and status. A hang becomes a failure.
   def run_ruby(*arguments, env: {}, **options)
-    Open3.popen3(env, RbConfig.ruby, "-I#{ROOT}/lib", *arguments, **options) do |input, *streams, process|
+    Open3.popen3(env, *Scripts.ruby_command(*arguments), **options) do |input, *streams, process|
       input.close
       readers = streams.map { |stream| Thread.new { stream.read.force_encoding(Encoding::UTF_8) } }
       Process.kill(:KILL, process.pid) unless process.join(SECONDS)
