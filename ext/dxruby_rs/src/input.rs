@@ -4,6 +4,7 @@ use std::cell::RefMut;
 use std::ops::Range;
 
 use magnus::{Module, Object, RArray, RClass, RModule, RString, Value};
+use platform::Caret;
 use platform::input::codes::{M_MBUTTON, P_D_LEFT, P_D_UP, P_L_LEFT, P_L_UP, P_R_LEFT, P_R_UP};
 use platform::input::{Composition, Control, Controls, PAD_BUTTONS, PADS, Pad, Repeat, Snapshot};
 
@@ -184,10 +185,16 @@ fn key_messages(which: fn(&Snapshot) -> &Vec<u8>) -> Result<RArray> {
     make::array(keys)
 }
 
+fn set_caret(x: i32, y: i32, height: Option<i32>) -> Result<()> {
+    let height = within(height.unwrap_or(Caret::USUAL_HEIGHT), "height", 0..i32::MAX)?;
+    change_settings(|settings| settings.caret = Some(Caret { top_left: [x, y], height }))
+}
+
 fn define_ime(owner: RClass) -> Result<()> {
     functions!(owner,
         "enable="(enable) => |enable| change_settings(|settings| settings.ime = enable),
         "enabled?"() => || Ok(window().settings.ime),
+        "set_cursor"(x, y, [height]) => set_caret,
         "get_string"() => typed_text,
         "push_keys"() => || key_messages(|input| &input.typed_keys),
         "release_keys"() => || key_messages(|input| &input.lifted_keys),

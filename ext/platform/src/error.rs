@@ -4,6 +4,8 @@ pub type Result<T> = std::result::Result<T, Error>;
 pub enum Error {
     #[error("cannot open a window, since no display was found ({0}); set DXRUBY_HEADLESS=1 to run without one")]
     NoDisplay(String),
+    #[error("the connection to the display has been lost")]
+    DisplayLost,
     #[error("cannot use the window: {0}")]
     Window(String),
     #[error("cannot use the clipboard ({0}); with no display, set DXRUBY_HEADLESS=1")]

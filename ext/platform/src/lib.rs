@@ -8,7 +8,8 @@ mod viewport;
 
 pub use clock::{FrameClock, Readings};
 pub use desktop::{
-    Desktop, Dialog, DialogKind, HeadlessDesktop, Icon, Mode, NativeDesktop, Waiter, WindowHandle, WindowSettings,
+    Caret, Desktop, Dialog, DialogKind, HeadlessDesktop, Icon, Mode, NativeDesktop, Waiter, WindowHandle,
+    WindowSettings,
 };
 pub use dirs::data_dir as data_folder;
 pub use error::{Error, Result};

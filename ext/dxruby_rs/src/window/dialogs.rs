@@ -4,13 +4,15 @@ use std::path::{Path, PathBuf};
 use std::task::Poll;
 use std::time::{Duration, Instant};
 
+use magnus::encoding::EncodingCapable;
+use magnus::value::ReprValue;
 use magnus::{RClass, Value};
 use platform::DialogKind;
 
 use super::frame::{check_thread, wait_until};
 use super::window;
 use crate::ruby::raw::{self, Array};
-use crate::ruby::{FromArg, Result, functions, make};
+use crate::ruby::{FromArg, Result, functions, make, ruby, without_gvl};
 
 const POLL_INTERVAL: Duration = Duration::from_millis(20);
 
@@ -19,13 +21,20 @@ fn ask(title: &str, kind: DialogKind) -> Result<Value> {
     check_thread()?;
     let mut dialog = window().desktop().show_dialog(title, kind);
     loop {
-        match dialog.poll() {
-            Poll::Ready(Some(path)) => return make::value::<&Path>(&path),
+        match without_gvl(|| dialog.poll())? {
+            Poll::Ready(Some(path)) => return utf8_string(&path),
             Poll::Ready(None) => return Ok(raw::nil()),
             Poll::Pending => window().desktop().pump()?,
         }
         wait_until(Instant::now() + POLL_INTERVAL)?;
     }
+}
+
+/// A name that is not UTF-8 keeps its bytes, so that the file can still be opened.
+fn utf8_string(path: &Path) -> Result<Value> {
+    let string = make::binary_string(path.as_os_str().as_encoded_bytes())?;
+    string.enc_associate(ruby().utf8_encindex())?;
+    Ok(string.as_value())
 }
 
 /// Pairs of a description and a pattern.

@@ -158,7 +158,7 @@ fn get_screen_shot(this: Value, path: Path, format: Option<i32>) -> Result<Value
 
 fn load_icon(path: Path) -> Result<()> {
     let image = Origin::Path(path).picture()?;
-    let rgba = pictures::to_rgba(image.view())?;
+    let rgba = pictures::to_rgba(image.view())?.into();
     let icon = Icon { rgba, size: [image.size().width.into(), image.size().height.into()] };
     change_settings(|settings| settings.icon = Some(icon))
 }

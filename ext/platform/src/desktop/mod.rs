@@ -63,20 +63,32 @@ pub trait Desktop {
 }
 
 /// What a renderer presents to.
-pub type WindowHandle = Arc<winit::window::Window>;
+pub type WindowHandle = Arc<native::SharedWindow>;
 
 /// Waits for about that long.
 pub type Waiter = fn(Duration);
 
-/// Width, height and refresh rate.
+/// Width and height in logical pixels, and refresh rate.
 pub type Mode = [u32; 3];
 /// What is reported where there is no monitor.
 const NOMINAL_MODE: Mode = [1920, 1080, 60];
 
 #[derive(Clone, PartialEq)]
 pub struct Icon {
-    pub rgba: Vec<u8>,
+    pub rgba: Arc<[u8]>,
     pub size: [u32; 2],
+}
+
+/// Where text is being entered, in the picture's pixels.
+#[derive(Clone, Copy, PartialEq)]
+pub struct Caret {
+    pub top_left: [i32; 2],
+    pub height: i32,
+}
+
+impl Caret {
+    /// That of the default font.
+    pub const USUAL_HEIGHT: i32 = 24;
 }
 
 /// What the program wants of the window, open or not.
@@ -94,6 +106,7 @@ pub struct WindowSettings {
     pub cursor: i32,
     pub cursor_visible: bool,
     pub ime: bool,
+    pub caret: Option<Caret>,
 }
 
 impl Default for WindowSettings {
@@ -109,6 +122,7 @@ impl Default for WindowSettings {
             cursor: IDC_ARROW,
             cursor_visible: true,
             ime: false,
+            caret: None,
         }
     }
 }
@@ -129,7 +143,7 @@ impl Dialog {
         Self(Box::pin(choice))
     }
 
-    /// Ready with `None` if the user cancelled.
+    /// Ready with `None` if the user cancelled. On macOS it waits for the answer.
     pub fn poll(&mut self) -> Poll<Option<PathBuf>> {
         self.0.as_mut().poll(&mut Context::from_waker(Waker::noop()))
     }

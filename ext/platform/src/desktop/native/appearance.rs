@@ -31,7 +31,7 @@ pub fn apply(window: &Window, old: &WindowSettings, new: &WindowSettings) {
         window.set_window_icon(
             new.icon
                 .clone()
-                .and_then(|Icon { rgba, size }| winit::window::Icon::from_rgba(rgba, size[0], size[1]).ok()),
+                .and_then(|Icon { rgba, size }| winit::window::Icon::from_rgba(rgba.to_vec(), size[0], size[1]).ok()),
         );
     }
     if new.cursor != old.cursor {

@@ -1,50 +1,49 @@
-//! The desktop of Linux, Windows and macOS, through winit. Ruby's loop drives it, so events are pumped, not waited for.
+//! The desktop of Linux, Windows and macOS, through winit.
 
 mod appearance;
 mod clipboard;
 mod dialog;
+mod display;
 mod events;
+mod ime;
+mod keyboard;
 mod keymap;
+mod modes;
 mod pad_reader;
+mod shared_window;
 mod sizing;
+mod system;
 
 use std::num::NonZeroU32;
 use std::path::PathBuf;
-use std::sync::Arc;
-use std::thread::ThreadId;
-use std::time::Duration;
 
-use winit::dpi::{LogicalPosition, LogicalSize, PhysicalPosition};
-use winit::event_loop::EventLoop;
-use winit::monitor::MonitorHandle;
-use winit::platform::pump_events::{EventLoopExtPumpEvents, PumpStatus};
+use winit::dpi::{LogicalPosition, LogicalSize, PhysicalPosition, PhysicalSize};
 use winit::window::Window;
 
-use super::{Desktop, Dialog, DialogKind, Mode, NOMINAL_MODE, WindowHandle, WindowSettings};
+use super::{Desktop, Dialog, DialogKind, Mode, WindowHandle, WindowSettings};
 use crate::input::{PADS, Pad, Snapshot};
 use crate::{Error, Result, Viewport};
 use appearance::{apply, buttons, title};
 use clipboard::Clipboard;
+use display::{Display, Message};
 use events::Events;
+use ime::CaretArea;
 use pad_reader::PadReader;
+pub use shared_window::SharedWindow;
 use sizing::Sizing;
-
-/// winit can make an event loop only once, so this lasts from the first window on.
-struct Display {
-    event_loop: EventLoop<()>,
-    process: fork::Process,
-    thread: ThreadId,
-}
+use system::{Family, System};
 
 #[derive(Default)]
 pub struct NativeDesktop {
     settings: WindowSettings,
     /// The failure too is kept, since there is no second try.
     display: Option<std::result::Result<Display, String>>,
+    /// Whether a snapshot has asked the game to close because the display has gone.
+    has_told_of_loss: bool,
     is_open: bool,
     /// Made only when pixels come from main memory.
-    buffer: Option<softbuffer::Surface<Arc<Window>, Arc<Window>>>,
-    window: Option<Arc<Window>>,
+    buffer: Option<softbuffer::Surface<WindowHandle, WindowHandle>>,
+    window: Option<WindowHandle>,
     events: Events,
     /// The logical size to go back to from full screen.
     windowed_size: [f64; 2],
@@ -62,8 +61,11 @@ impl Desktop for NativeDesktop {
         if !was_full_screen {
             self.windowed_size = self.resized_to().map_or(self.settings.size, |size| size.map(f64::from));
         }
-        self.own_window().inspect(|window| apply(window, &self.settings, settings));
-        self.settings.clone_from(settings);
+        if *settings != self.settings {
+            let old = std::mem::replace(&mut self.settings, settings.clone());
+            let new = settings.clone();
+            self.change_window(move |window| apply(window, &old, &new));
+        }
         if is_being_fixed || (was_full_screen && !settings.full_screen) {
             self.request_size(self.windowed_size);
         }
@@ -73,12 +75,14 @@ impl Desktop for NativeDesktop {
         let window = self.create_window(true)?;
         let mouse = self.events.input.mouse;
         self.events = Events::default();
-        self.events.window = Some(window.id());
         self.events.sizing = Sizing::of(&window);
         self.windowed_size = self.settings.size;
         self.events.input.mouse = mouse;
-        self.window = Some(Arc::new(window));
+        self.window = Some(window);
         self.is_open = true;
+        let as_made = WindowSettings { resizable: self.settings.resizable, ..WindowSettings::default() };
+        let settings = self.settings.clone();
+        self.change_window(move |window| apply(window, &as_made, &settings));
         self.pump()
     }
 
@@ -87,10 +91,9 @@ impl Desktop for NativeDesktop {
         if self.window.is_none() {
             return Ok(());
         }
-        self.display()?;
+        connected(&mut self.display)?;
         self.buffer = None;
         self.window = None;
-        self.events.window = None;
         // The system takes the window down only when its events are next read.
         self.pump_display()
     }
@@ -100,7 +103,7 @@ impl Desktop for NativeDesktop {
     }
 
     fn needs_main_thread(&self) -> bool {
-        cfg!(target_os = "macos")
+        Family::CURRENT == Family::MacOs
     }
 
     fn native_handle(&self) -> u64 {
@@ -108,29 +111,17 @@ impl Desktop for NativeDesktop {
     }
 
     fn modes(&mut self) -> Result<(Mode, Vec<Mode>)> {
-        let monitor = match self.own_window() {
-            Some(window) => monitor_of(window),
-            None => monitor_of(&self.create_window(false)?),
-        };
-        let Some(monitor) = monitor else { return Ok((NOMINAL_MODE, vec![NOMINAL_MODE])) };
-        let mode =
-            |size: winit::dpi::PhysicalSize<u32>, millihertz: u32| [size.width, size.height, (millihertz + 500) / 1000];
-        let current =
-            mode(monitor.size(), monitor.refresh_rate_millihertz().filter(|&rate| rate > 0).unwrap_or(60_000));
-        let mut modes: Vec<_> = monitor
-            .video_modes()
-            .map(|video| mode(video.size(), video.refresh_rate_millihertz()))
-            .chain([current])
-            .collect();
-        modes.sort_unstable();
-        modes.dedup();
-        Ok((current, modes))
+        match self.own_window() {
+            Some(window) => Ok(modes::around(window, true)),
+            None => Ok(modes::around(&*self.create_window(false)?, false)),
+        }
     }
 
     fn request_size(&mut self, size: [f64; 2]) {
         self.windowed_size = size;
-        if let Some(window) = self.own_window().filter(|_| !self.settings.full_screen).cloned() {
-            self.events.sizing.request(&window, size);
+        if !self.settings.full_screen {
+            self.events.sizing.note_request(size);
+            self.change_window(move |window| _ = window.request_inner_size(LogicalSize::<f64>::from(size)));
         }
     }
 
@@ -167,10 +158,24 @@ impl Desktop for NativeDesktop {
     }
 
     fn pump(&mut self) -> Result<()> {
-        if self.window.is_some() { self.pump_display() } else { Ok(()) }
+        if self.window.is_none() {
+            return Ok(());
+        }
+        // A game that does not heed that request would otherwise run on for ever, unseen.
+        if self.has_told_of_loss {
+            return Err(Error::DisplayLost);
+        }
+        self.pump_display()?;
+        self.catch_up();
+        self.place_candidates();
+        Ok(())
     }
 
     fn sample(&mut self) -> Snapshot {
+        if !self.events.is_pointer_inside {
+            let outside = self.own_window().zip(self.system()).and_then(|(window, system)| system.pointer(window));
+            self.events.pointer = outside.or(self.events.pointer);
+        }
         if let Some((pointer, viewport)) = self.events.pointer.zip(self.viewport()) {
             self.events.input.mouse = viewport.to_logical(pointer);
         }
@@ -179,6 +184,8 @@ impl Desktop for NativeDesktop {
         // Pads are heard by every program at once, so an inactive window must ignore them itself.
         snapshot.pads = self.pads().map(|pad| if snapshot.active { pad } else { pad.at_rest() });
         snapshot.window = self.resized_to();
+        self.has_told_of_loss = matches!(&self.display, Some(Ok(display)) if display.is_lost());
+        snapshot.close_requested |= self.has_told_of_loss;
         snapshot
     }
 
@@ -196,7 +203,12 @@ impl Desktop for NativeDesktop {
     }
 
     fn show_dialog(&mut self, title: &str, kind: DialogKind) -> Dialog {
-        dialog::show(title, kind)
+        // winit must be the one that launches the application. If that fails, the next window will say so.
+        if Family::CURRENT == Family::MacOs {
+            let _ = self.pump_display();
+        }
+        self.events.give_way_to_dialog();
+        dialog::show(title, kind, self.own_window().cloned())
     }
 
     fn clipboard(&mut self) -> Result<String> {
@@ -224,65 +236,75 @@ impl NativeDesktop {
         has_area.then(|| Viewport::new(size, &self.settings.framing))
     }
 
-    fn own_window(&self) -> Option<&Arc<Window>> {
-        self.window.as_ref().filter(|_| matches!(&self.display, Some(Ok(display)) if display.process.is_current()))
+    fn usable_display(&self) -> Option<&Display> {
+        self.display.as_ref()?.as_ref().ok().filter(|display| display.is_usable())
     }
 
-    fn create_window(&mut self, visible: bool) -> Result<Window> {
-        let settings = self.settings.clone();
+    fn system(&self) -> Option<&dyn System> {
+        self.usable_display().map(|display| &*display.system)
+    }
+
+    fn is_x11(&self) -> bool {
+        self.system().is_some_and(System::is_x11)
+    }
+
+    fn own_window(&self) -> Option<&WindowHandle> {
+        self.usable_display().and(self.window.as_ref())
+    }
+
+    fn change_window(&self, change: impl FnOnce(&Window) + Send + 'static) {
+        if let Some((display, window)) = self.usable_display().zip(self.window.as_ref()) {
+            display.change(window, change);
+        }
+    }
+
+    /// X11 reports every change, and there each question would be a round trip.
+    fn catch_up(&mut self) {
+        if let Some(window) = self.own_window().filter(|_| !self.is_x11() && !self.events.is_destroyed).cloned() {
+            self.events.catch_up(window.inner_size(), window.scale_factor(), window.has_focus());
+        }
+    }
+
+    fn place_candidates(&mut self) {
+        let Some(viewport) = self.viewport().filter(|_| self.settings.ime) else { return };
+        let news = self.events.candidates.news(self.settings.caret, self.settings.framing.picture, &viewport);
+        let Some(CaretArea { top_left: [x, top], height }) = news else { return };
+        // X11 takes only a point, under which the candidates go.
+        let position = PhysicalPosition::new(x, if self.is_x11() { top + height } else { top });
+        self.change_window(move |window| window.set_ime_cursor_area(position, PhysicalSize::new(1.0, height)));
+    }
+
+    fn create_window(&mut self, visible: bool) -> Result<WindowHandle> {
+        let settings = &self.settings;
         let mut attributes = Window::default_attributes()
-            .with_title(title(&settings))
+            .with_title(title(settings))
             .with_inner_size(LogicalSize::<f64>::from(settings.size))
             .with_resizable(settings.resizable)
-            .with_enabled_buttons(buttons(&settings))
+            .with_enabled_buttons(buttons(settings))
             .with_visible(visible);
         attributes.position = settings.position.map(|position| LogicalPosition::<i32>::from(position).into());
         self.pump_display()?;
-        // Its replacement works only inside a callback, which a loop that Ruby drives is not in.
-        #[expect(deprecated)]
-        let window = self.display()?.event_loop.create_window(attributes).map_err(Error::window)?;
-        if visible {
-            apply(&window, &WindowSettings { resizable: settings.resizable, ..WindowSettings::default() }, &settings);
-        }
-        Ok(window)
+        connected(&mut self.display)?.create_window(attributes)
     }
 
     fn pump_display(&mut self) -> Result<()> {
-        let mut events = std::mem::take(&mut self.events);
-        let status =
-            self.display().map(|display| display.event_loop.pump_app_events(Some(Duration::ZERO), &mut events));
-        self.events = events;
-        // The connection to the display has ended.
-        self.events.input.close_requested |= matches!(status?, PumpStatus::Exit(_));
+        let display = connected(&mut self.display)?;
+        display.pump(|message, system| match (message, &self.window) {
+            (Message::Window(id, event), Some(window)) if id == window.id() => {
+                self.events.receive(event, || system.layout(window));
+            }
+            // It is a late event of a window that has been closed.
+            (Message::Window(..), _) => {}
+            (Message::WheelButton { is_pressed }, _) => self.events.is_wheel_button_lifting = !is_pressed,
+        });
+        self.events.input.close_requested |= display.system.take_quit_request();
         Ok(())
     }
-
-    fn display(&mut self) -> Result<&mut Display> {
-        let thread = std::thread::current().id();
-        let connect =
-            || new_event_loop().map(|event_loop| Display { event_loop, process: fork::Process::current(), thread });
-        match self.display.get_or_insert_with(connect) {
-            Err(cause) => Err(Error::NoDisplay(cause.clone())),
-            Ok(display) if !display.process.is_current() => Err(Error::Forked),
-            Ok(display) if cfg!(any(windows, target_os = "macos")) && display.thread != thread => {
-                Err(Error::WrongThread("the thread that first opened it"))
-            }
-            Ok(display) => Ok(display),
-        }
-    }
 }
 
-fn new_event_loop() -> std::result::Result<EventLoop<()>, String> {
-    let mut builder = EventLoop::builder();
-    #[cfg(windows)]
-    winit::platform::windows::EventLoopBuilderExtWindows::with_any_thread(&mut builder, true);
-    // This covers Wayland too.
-    #[cfg(all(unix, not(target_os = "macos")))]
-    winit::platform::x11::EventLoopBuilderExtX11::with_any_thread(&mut builder, true);
-    // winit starts its message with the place in its own source.
-    builder.build().map_err(|error| error.to_string().splitn(2, ": ").last().unwrap_or_default().to_owned())
-}
-
-fn monitor_of(window: &Window) -> Option<MonitorHandle> {
-    window.current_monitor().or_else(|| window.primary_monitor()).or_else(|| window.available_monitors().next())
+fn connected(display: &mut Option<std::result::Result<Display, String>>) -> Result<&mut Display> {
+    let display = display.get_or_insert_with(Display::connect).as_mut();
+    let display = display.map_err(|cause| Error::NoDisplay(cause.clone()))?;
+    display.check_caller()?;
+    Ok(display)
 }

@@ -2,15 +2,19 @@
 
 use std::time::{Duration, Instant};
 
-use winit::dpi::{LogicalSize, PhysicalSize};
+use winit::dpi::PhysicalSize;
 use winit::window::Window;
 
 /// A window manager that has not granted a size by then is taken to have refused it.
 const PATIENCE: Duration = Duration::from_millis(250);
 
+pub fn whole_logical_pixels(physical: [u32; 2], density: f64) -> [u32; 2] {
+    physical.map(|side| (f64::from(side) / density) as u32)
+}
+
 #[derive(Default)]
 pub struct Sizing {
-    /// Kept from events, since asking is a round trip, and a panic if the window has been destroyed.
+    /// Kept from events, since on X11 asking is a round trip, and a panic if the window has been destroyed.
     physical: [u32; 2],
     /// Physical pixels for each logical one.
     pub density: f64,
@@ -32,12 +36,8 @@ impl Sizing {
         self.requested = self.requested.filter(|&(wanted, _)| !self.has(wanted));
     }
 
-    pub fn request(&mut self, window: &Window, size: [f64; 2]) {
+    pub fn note_request(&mut self, size: [f64; 2]) {
         self.requested = Some((size, Instant::now()));
-        // Some systems answer at once, and then send no event.
-        if let Some(granted) = window.request_inner_size(LogicalSize::<f64>::from(size)) {
-            self.note_size(granted);
-        }
     }
 
     /// In logical pixels; `None` if it is `usual`.
@@ -45,7 +45,7 @@ impl Sizing {
         let size = match self.requested {
             Some((wanted, since)) if since.elapsed() < PATIENCE => wanted,
             _ if self.has(usual) => usual,
-            _ => self.physical.map(|side| (f64::from(side) / self.density).floor()),
+            _ => whole_logical_pixels(self.physical, self.density).map(f64::from),
         };
         (size != usual).then(|| size.map(|side| side as u32))
     }
