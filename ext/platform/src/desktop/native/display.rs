@@ -33,6 +33,8 @@ type Task = Box<dyn FnOnce(&ActiveEventLoop) + Send>;
 enum Runner {
     Pumped(Box<EventLoop<Task>>, Forwarder),
     OnOwnThread(EventLoopProxy<Task>),
+    /// The connection has ended.
+    Lost,
 }
 
 /// winit can make an event loop only once, so this lasts from the first window on.
@@ -42,7 +44,6 @@ pub struct Display {
     pub system: Box<dyn System>,
     process: fork::Process,
     thread: ThreadId,
-    has_ended: bool,
 }
 
 impl Display {
@@ -56,7 +57,7 @@ impl Display {
             (Runner::Pumped(Box::new(event_loop), Forwarder(sender)), system)
         };
         let process = fork::Process::current();
-        Ok(Self { runner, messages, system, process, thread: std::thread::current().id(), has_ended: false })
+        Ok(Self { runner, messages, system, process, thread: std::thread::current().id() })
     }
 
     pub fn check_caller(&self) -> Result<()> {
@@ -71,35 +72,35 @@ impl Display {
 
     /// As of the last `pump`. winit would panic at any further use.
     pub fn is_lost(&self) -> bool {
-        self.has_ended
+        matches!(self.runner, Runner::Lost)
     }
 
     pub fn is_usable(&self) -> bool {
-        self.process.is_current() && !self.has_ended
+        self.process.is_current() && !self.is_lost()
     }
 
     /// Hands over the messages that are waiting.
     pub fn pump(&mut self, mut receive: impl FnMut(Message, &dyn System)) {
-        self.has_ended = self.has_ended || !self.system.is_connected();
-        if self.has_ended {
-            return;
+        if !self.system.is_connected() {
+            // Dropping it would make more calls on the broken connection.
+            std::mem::forget(std::mem::replace(&mut self.runner, Runner::Lost));
         }
-        if let Runner::Pumped(event_loop, forwarder) = &mut self.runner {
-            let status = event_loop.pump_app_events(Some(Duration::ZERO), forwarder);
-            self.has_ended = matches!(status, PumpStatus::Exit(_));
+        if let Runner::Pumped(event_loop, forwarder) = &mut self.runner
+            && let PumpStatus::Exit(_) = event_loop.pump_app_events(Some(Duration::ZERO), forwarder)
+        {
+            // On Wayland a thread of winit's prints errors without pause until the loop is dropped.
+            self.runner = Runner::Lost;
         }
         loop {
             match self.messages.try_recv() {
                 Ok(message) => receive(message, &*self.system),
-                Err(cause) => return self.has_ended |= cause == TryRecvError::Disconnected,
+                Err(TryRecvError::Empty) => return,
+                Err(TryRecvError::Disconnected) => return self.runner = Runner::Lost,
             }
         }
     }
 
     pub fn create_window(&self, attributes: WindowAttributes) -> Result<WindowHandle> {
-        if self.has_ended {
-            return Err(Error::DisplayLost);
-        }
         let window = match &self.runner {
             // Its replacement works only inside a callback, which a loop that Ruby drives is not in.
             #[expect(deprecated)]
@@ -109,6 +110,7 @@ impl Display {
                 post(proxy, move |event_loop| drop(reply.send(event_loop.create_window(attributes))));
                 answer.recv().map_err(|_| Error::DisplayLost)?
             }
+            Runner::Lost => return Err(Error::DisplayLost),
         };
         Ok(Arc::new(SharedWindow(window.map_err(Error::window)?)))
     }
@@ -121,6 +123,7 @@ impl Display {
                 let window = window.clone();
                 post(proxy, move |_| change(&window));
             }
+            Runner::Lost => {}
         }
     }
 }
