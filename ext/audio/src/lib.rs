@@ -10,6 +10,7 @@ mod mixer;
 mod output;
 mod read_ahead;
 mod recording;
+mod speaker;
 mod synthesis;
 #[cfg(test)]
 mod tests;
@@ -23,6 +24,7 @@ pub use error::{Error, Result};
 pub use midi::choose_sound_font;
 pub use mixer::Mixer;
 pub use output::{Destination, Feed};
+pub use speaker::check_speaker;
 pub use synthesis::{Samples, Tone, Waveform};
 
 /// Of the synthesisers, of a written mix, and the `frequency` at which a sound has its own pitch.

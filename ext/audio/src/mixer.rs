@@ -6,8 +6,9 @@ use std::time::Instant;
 use kira::track::MainTrackBuilder;
 use kira::{AudioManager, AudioManagerSettings};
 
-use crate::output::{MixFile, Tap, TapBackend, open_speaker};
+use crate::output::{MixFile, Tap, TapBackend};
 use crate::read_ahead::ReadAhead;
+use crate::speaker::Speaker;
 use crate::timeline::{Clock, Timeline};
 use crate::voice::Voice;
 use crate::{Clip, Controls, Destination, Moment, Playing, RATE, Result};
@@ -15,7 +16,8 @@ use crate::{Clip, Controls, Destination, Moment, Playing, RATE, Result};
 enum Output {
     /// The device opens at the first play.
     Unopened(PathBuf),
-    Speaker(PathBuf),
+    /// While it has no device, the frames set the pace.
+    Speaker(Speaker),
     File(MixFile),
     Silent,
 }
@@ -33,7 +35,8 @@ pub struct Mixer {
     /// The part of a sample frame that `end_frame` still owes.
     owed: f64,
     block: Vec<f32>,
-    warning: Option<&'static str>,
+    warning: Option<String>,
+    has_warned: bool,
 }
 
 impl Mixer {
@@ -67,16 +70,18 @@ impl Mixer {
             owed: 0.0,
             block: Vec::new(),
             warning: None,
+            has_warned: false,
         })
     }
 
     /// Comes before a sound is started, changed or asked about. A run that must be repeatable has a clock of its own.
     pub fn keep_time(&mut self, game_seconds: Option<f64>) {
         self.game_seconds = game_seconds;
-        self.timeline.follow(match (game_seconds, &self.output) {
-            (Some(seconds), _) => Clock::Game(seconds),
-            (None, Output::Speaker(_)) => Clock::Card(self.tap.clock.get()),
-            (None, _) => Clock::System(self.started.elapsed().as_secs_f64()),
+        self.follow_speaker();
+        self.timeline.follow(match game_seconds {
+            Some(seconds) => Clock::Game(seconds),
+            None if self.has_card() => Clock::Card(self.tap.clock.get()),
+            None => Clock::System(self.started.elapsed().as_secs_f64()),
         });
     }
 
@@ -86,7 +91,7 @@ impl Mixer {
 
     pub fn play(&mut self, clip: &Clip, controls: &Arc<Controls>, playing: Playing) -> Result<()> {
         let mut stream = clip.stream(playing)?;
-        self.keep_speaker_open();
+        self.start_speaker();
         if matches!(self.output, Output::Speaker(_)) && clip.needs_decoding() {
             let read_ahead = match &mut self.read_ahead {
                 Some(started) => started,
@@ -124,9 +129,11 @@ impl Mixer {
 
     /// Ends a frame of the game. Without a sound card to set the pace, this does.
     pub fn end_frame(&mut self, seconds: f64) -> Result<()> {
-        self.timeline.end_frame(seconds);
         if matches!(self.output, Output::Speaker(_)) {
-            self.keep_speaker_open();
+            self.keep_time(self.game_seconds);
+        }
+        self.timeline.end_frame(seconds);
+        if self.has_card() {
             return Ok(());
         }
         let frames = self.owed + seconds * f64::from(RATE) + 1e-6;
@@ -138,21 +145,37 @@ impl Mixer {
     }
 
     /// Something that the user should be told, once.
-    pub fn take_warning(&mut self) -> Option<&'static str> {
+    pub fn take_warning(&mut self) -> Option<String> {
         self.warning.take()
     }
 
-    /// When one device is unplugged the system may have another.
-    fn keep_speaker_open(&mut self) {
-        let folder = match &self.output {
-            Output::Unopened(folder) => folder.clone(),
-            Output::Speaker(folder) if self.tap.speaker_failed.swap(false, Relaxed) => folder.clone(),
-            _ => return,
-        };
-        self.output = if open_speaker(&folder, self.tap) { Output::Speaker(folder) } else { Output::Silent };
-        if matches!(self.output, Output::Silent) {
-            self.warning = Some("dxruby_rs: no sound device is available, so the game is silent");
+    fn has_card(&self) -> bool {
+        matches!(&self.output, Output::Speaker(speaker) if speaker.is_playing())
+    }
+
+    fn start_speaker(&mut self) {
+        let Output::Unopened(folder) = &self.output else { return };
+        match Speaker::start(folder, self.tap) {
+            Ok(speaker) => self.output = Output::Speaker(speaker),
+            Err(fault) => {
+                self.output = Output::Silent;
+                self.warn_of(&fault);
+            }
         }
         self.keep_time(self.game_seconds);
+    }
+
+    fn follow_speaker(&mut self) {
+        let Output::Speaker(speaker) = &mut self.output else { return };
+        speaker.follow(Instant::now());
+        if let Some(fault) = speaker.take_fault() {
+            self.warn_of(&fault);
+        }
+    }
+
+    fn warn_of(&mut self, fault: &str) {
+        if !std::mem::replace(&mut self.has_warned, true) {
+            self.warning = Some(format!("dxruby_rs: the game is silent, since {fault}"));
+        }
     }
 }

@@ -8,7 +8,6 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use kira::backend::{Backend, Renderer};
-use libloading::Library;
 
 use crate::controls::Number;
 use crate::{Error, RATE, Result};
@@ -86,7 +85,7 @@ pub struct Feed {
 }
 
 impl Feed {
-    fn new(tap: &'static Tap) -> Self {
+    pub(crate) fn new(tap: &'static Tap) -> Self {
         unsafe extern "C" fn fill(tap: usize, samples: *mut f32, count: usize, channels: u16, rate: u32) {
             // SAFETY: `Feed::fill` passes back the static tap, and the parts of a slice.
             let (tap, samples) = unsafe { (&*(tap as *const Tap), std::slice::from_raw_parts_mut(samples, count)) };
@@ -111,16 +110,6 @@ impl Feed {
         // SAFETY: as above.
         unsafe { (self.end)(self.tap) }
     }
-}
-
-pub fn open_speaker(folder: &Path, tap: &'static Tap) -> bool {
-    // SAFETY: it is this gem's own library, and loading it runs nothing.
-    let Ok(library) = (unsafe { Library::new(folder.join(libloading::library_filename("dxruby_rs_speaker"))) }) else {
-        return false;
-    };
-    // SAFETY: `ext/speaker` exports this function with this signature. The library stays, for the thread that it starts.
-    let open = unsafe { Box::leak(Box::new(library)).get::<extern "C" fn(Feed) -> bool>(b"dxruby_rs_open_speaker\0") };
-    open.is_ok_and(|open| open(Feed::new(tap)))
 }
 
 pub fn wav_spec(channels: u16) -> hound::WavSpec {

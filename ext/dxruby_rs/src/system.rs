@@ -1,11 +1,11 @@
-//! The system's clipboard and folders, as the private `DXRubyRS::System`. Ruby stands between
+//! The system's clipboard, folders and devices, as the private `DXRubyRS::System`. Ruby stands between
 //! these and the game, so that a replay or a test can take their place.
 
 use std::path::Path;
 
-use magnus::{Module, Object, RString, Ruby, Value};
+use magnus::{Module, Object, RArray, RString, Ruby, Value};
 
-use crate::ruby::{Error, Result, functions, make};
+use crate::ruby::{Error, Result, files, functions, make, without_gvl};
 use crate::window::window;
 
 fn clipboard() -> Result<RString> {
@@ -27,11 +27,25 @@ fn data_folder() -> Result<Value> {
     make::value::<&Path>(&folder)
 }
 
+/// The name of the device that sound goes to. The error gives the cause and the mend.
+fn sound_device() -> Result<RString> {
+    let name = without_gvl(|| audio::check_speaker(&files::folders().libraries))?;
+    make::string(&name.map_err(Error::dxruby)?)
+}
+
+/// The names of those that are plugged in. The error says why there can be none.
+fn pad_names() -> Result<RArray> {
+    let names = without_gvl(|| platform::check_pads(&files::folders().libraries))?.map_err(Error::dxruby)?;
+    make::array_of_made(names.iter().map(|name| make::string(name)))
+}
+
 pub fn init(ruby: &Ruby) -> Result<()> {
     functions!(ruby.define_module("DXRubyRS")?.define_module("System")?.singleton_class()?,
         "clipboard"() => clipboard,
         "clipboard="(text) => set_clipboard,
         "release_clipboard"() => release_clipboard,
+        "sound_device"() => sound_device,
+        "pad_names"() => pad_names,
         "data_folder"() => data_folder,
         "temporary_folder"() => || make::value::<&Path>(&std::env::temp_dir()),
     )

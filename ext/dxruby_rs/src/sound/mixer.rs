@@ -41,7 +41,7 @@ fn borrow_mixer<R>(work: impl FnOnce(&mut Mixer) -> audio::Result<R>) -> Result<
     let (outcome, warning) = (work(mixer), mixer.take_warning());
     drop(slot);
     if let Some(warning) = warning {
-        calls::warn(warning)?;
+        calls::warn(&warning)?;
     }
     Ok(outcome?)
 }

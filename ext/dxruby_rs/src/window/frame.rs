@@ -10,7 +10,7 @@ use magnus::{Module, Object, RHash, Ruby};
 use super::{saved_state, size, window};
 use crate::render_target::screen::Smoothing;
 use crate::render_target::{self, RenderTarget, screen};
-use crate::ruby::{Result, functions, handle_interrupts, raw, ruby, without_gvl_interruptibly};
+use crate::ruby::{Result, calls, functions, handle_interrupts, raw, ruby, without_gvl_interruptibly};
 use crate::{accounting, engine, image, input, settings, snapshot, sound};
 
 /// Interrupts are handled between waits.
@@ -78,6 +78,8 @@ fn show() -> Result<()> {
     image::dispose_delayed()?;
     let seconds = window().clock.nominal_seconds();
     sound::mixer::end_frame(seconds)?;
+    let warning = window().desktop().take_warning();
+    warning.map_or(Ok(()), |warning| calls::warn(&warning))?;
     accounting::report_and_keep_to_limit()?;
     window().clock.end_frame(Instant::now());
     SHOWN.fetch_add(1, Ordering::Relaxed);

@@ -14,7 +14,7 @@ use crate::input::codes::IDC_ARROW;
 use crate::input::{PADS, Pad, Snapshot};
 use crate::{Framing, Result, ScaleMode, Viewport};
 pub use headless::HeadlessDesktop;
-pub use native::NativeDesktop;
+pub use native::{NativeDesktop, check_pads};
 
 /// A desktop has at most one window.
 pub trait Desktop {
@@ -46,6 +46,10 @@ pub trait Desktop {
     fn sample(&mut self) -> Snapshot;
     /// The pads as they are now, window or no window.
     fn pads(&mut self) -> [Pad; PADS];
+    /// Something that the user should be told, once.
+    fn take_warning(&mut self) -> Option<String> {
+        None
+    }
     fn move_pointer(&mut self, to: [i32; 2]);
 
     fn show_dialog(&mut self, title: &str, kind: DialogKind) -> Dialog;

@@ -29,6 +29,7 @@ use display::{Display, Message};
 use events::Events;
 use ime::CaretArea;
 use pad_reader::PadReader;
+pub use pad_reader::check_pads;
 pub use shared_window::SharedWindow;
 use sizing::Sizing;
 use system::{Family, System};
@@ -191,6 +192,10 @@ impl Desktop for NativeDesktop {
 
     fn pads(&mut self) -> [Pad; PADS] {
         self.pad_reader.get_or_insert_with(|| PadReader::load(&self.libraries)).read()
+    }
+
+    fn take_warning(&mut self) -> Option<String> {
+        self.pad_reader.as_mut()?.take_warning()
     }
 
     fn move_pointer(&mut self, to: [i32; 2]) {
