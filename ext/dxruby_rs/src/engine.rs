@@ -6,7 +6,7 @@
 use std::sync::{Arc, OnceLock};
 
 use graphics::image::Bitmap;
-use graphics::{Cancel, Engine, Picture, Presented, RendererChoice, RendererKind, WindowHandle, Work};
+use graphics::{Cancel, Engine, Pacing, Picture, Presented, RendererChoice, RendererKind, WindowHandle, Work};
 use magnus::{Object, RHash, RString, Ruby, Symbol};
 
 use crate::ruby::{Error, Result, background, functions, make, without_gvl};
@@ -78,10 +78,10 @@ pub fn plain_pixels(picture: Arc<Picture>) -> Result<Bitmap> {
     Ok(background::run(work, move |_| picture.to_plain_pixels().expect("it has just been read"))??)
 }
 
-pub fn present(picture: &Arc<Picture>, window: Arc<dyn WindowHandle>) -> Result<Presented> {
+pub fn present(picture: &Arc<Picture>, window: Arc<dyn WindowHandle>, pacing: Pacing) -> Result<Presented> {
     loop {
         run_on(picture, Engine::work_to_render, Engine::prepare)?;
-        match on_this_thread(|engine| engine.present(picture, window.clone()))? {
+        match on_this_thread(pacing == Pacing::WithDisplay, |engine| engine.present(picture, window.clone(), pacing))? {
             Err(graphics::Error::DeviceLost) => {}
             outcome => return Ok(outcome?),
         }
@@ -89,13 +89,14 @@ pub fn present(picture: &Arc<Picture>, window: Arc<dyn WindowHandle>) -> Result<
 }
 
 pub fn release_window() -> Result<()> {
-    on_this_thread(Engine::release_window)
+    on_this_thread(false, Engine::release_window)
 }
 
-/// For work that belongs to the window's thread. It lets go of the GVL only if it may have to wait for another.
-fn on_this_thread<R>(task: impl FnOnce(&Engine) -> R) -> Result<R> {
+/// For work that belongs to the window's thread. It lets go of the GVL only if it may have to wait, for the display
+/// or for another thread.
+fn on_this_thread<R>(waits_for_display: bool, task: impl FnOnce(&Engine) -> R) -> Result<R> {
     let engine = get()?;
-    if engine.is_device_busy() { without_gvl(|| task(engine)) } else { Ok(task(engine)) }
+    if waits_for_display || engine.is_device_busy() { without_gvl(|| task(engine)) } else { Ok(task(engine)) }
 }
 
 /// Opens the device if one is wanted, and notices if it has been lost.

@@ -28,7 +28,7 @@ mod workers;
 
 pub use cancel::Cancel;
 pub use color::Color;
-pub use engine::{Engine, Errand, Presented, RendererChoice, RendererKind, Stats, WindowHandle, best_adapter};
+pub use engine::{Engine, Errand, Pacing, Presented, RendererChoice, RendererKind, Stats, WindowHandle, best_adapter};
 pub use error::{Error, Result};
 pub use job::{Source, SourceKey};
 pub use paint::{Blend, Coloring, Filter, Filters, Paint};

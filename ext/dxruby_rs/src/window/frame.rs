@@ -4,12 +4,10 @@
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::{Duration, Instant};
 
-use graphics::{Presented, Rect, Size};
 use magnus::{Module, Object, RHash, Ruby};
 
-use super::{saved_state, size, window};
-use crate::render_target::screen::Smoothing;
-use crate::render_target::{self, RenderTarget, screen};
+use super::{presenting, saved_state, size, window};
+use crate::render_target::{self, RenderTarget};
 use crate::ruby::{Result, calls, functions, handle_interrupts, raw, ruby, without_gvl_interruptibly};
 use crate::{accounting, engine, image, input, settings, snapshot, sound};
 
@@ -73,7 +71,7 @@ fn show() -> Result<()> {
         screen.canvas()?.clear();
     } else {
         screen.update()?;
-        present()?;
+        presenting::present()?;
     }
     image::dispose_delayed()?;
     let seconds = window().clock.nominal_seconds();
@@ -83,23 +81,6 @@ fn show() -> Result<()> {
     accounting::report_and_keep_to_limit()?;
     window().clock.end_frame(Instant::now());
     SHOWN.fetch_add(1, Ordering::Relaxed);
-    Ok(())
-}
-
-fn present() -> Result<()> {
-    window().desktop().pump()?;
-    let Some((handle, viewport)) = window().desktop().visible_window() else { return Ok(()) };
-    let size = Size::checked(viewport.window[0], viewport.window[1])?;
-    let [x, y] = viewport.origin.map(|at| at as u16);
-    let [width, height] = viewport.size.map(|side| side as u16);
-    let has_any_size = window().settings.resizable || window().settings.full_screen;
-    let smoothing = if has_any_size { Smoothing::AsTheGameSays } else { Smoothing::Always };
-    let picture = screen::stretched(size, Rect::new(x, y, width, height), smoothing)?;
-    if engine::present(&picture, handle)? == Presented::NeedsPixels {
-        let pixels = engine::read(&picture)?;
-        window().desktop().show_pixels(pixels.pixels(), viewport.window)?;
-    }
-    screen::finish_stretching();
     Ok(())
 }
 

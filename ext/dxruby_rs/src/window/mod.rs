@@ -3,6 +3,7 @@
 mod capture;
 mod dialogs;
 mod frame;
+mod presenting;
 mod saved_state;
 mod size;
 

@@ -1,4 +1,4 @@
-//! Which renderer is in use: opening a device, replacing a lost one, and giving up on them.
+//! Which renderer is in use: opening a device, replacing one that is lost or does not work, and giving up on them.
 
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, PoisonError};
@@ -25,8 +25,12 @@ pub enum RendererChoice {
     Only(RendererKind),
 }
 
+/// Takes whether software will do, and the names of the adapters to pass over.
+pub(super) type Opener = Box<dyn Fn(bool, &[String]) -> Result<Arc<dyn Renderer>> + Send + Sync>;
+
 pub(super) struct DeviceSlot {
     choice: RendererChoice,
+    opener: Opener,
     /// Outside `state`, so that the `cpu` renderer's path takes no lock.
     is_wanted: AtomicBool,
     state: Lock<State>,
@@ -41,12 +45,18 @@ struct State {
     driver_owner: Option<Process>,
     losses: u64,
     fruitless_losses: u32,
+    /// The adapters that opened, and then did not work.
+    rejected: Vec<String>,
 }
 
 impl DeviceSlot {
     pub fn new(choice: RendererChoice) -> Self {
+        Self::with_opener(choice, Box::new(open_gpu))
+    }
+
+    pub fn with_opener(choice: RendererChoice, opener: Opener) -> Self {
         let is_wanted = choice == RendererChoice::Only(RendererKind::Gpu);
-        Self { choice, is_wanted: is_wanted.into(), state: Lock::default(), opening: Mutex::new(()) }
+        Self { choice, opener, is_wanted: is_wanted.into(), state: Lock::default(), opening: Mutex::new(()) }
     }
 
     /// Whether work goes to a device, which may have yet to be opened.
@@ -62,8 +72,8 @@ impl DeviceSlot {
         }
     }
 
-    /// Whether the CPU is to take over from a device that cannot draw to the window.
-    pub fn must_present(&self) -> bool {
+    /// Whether a device that refuses work, or cannot draw to the window, is to be `reject`ed.
+    pub fn may_reject(&self) -> bool {
         self.choice == RendererChoice::Auto
     }
 
@@ -81,7 +91,8 @@ impl DeviceSlot {
             return Ok(self.current());
         }
         let was_asked_for = self.choice != RendererChoice::Auto;
-        match open_gpu(was_asked_for) {
+        let rejected = self.state.lock().rejected.clone();
+        match (self.opener)(was_asked_for, &rejected) {
             Ok(device) => self.state.lock().open = Some(device),
             Err(error) if was_asked_for && self.losses() == 0 => return Err(error),
             Err(_) => self.give_up(),
@@ -89,8 +100,16 @@ impl DeviceSlot {
         Ok(self.current())
     }
 
+    /// The next work opens another adapter, or goes to the CPU if none is left.
+    pub fn reject(&self, device: &Arc<dyn Renderer>) {
+        let mut state = self.state.lock();
+        if state.open.take_if(|open| Arc::ptr_eq(open, device)).is_some() {
+            state.rejected.extend(device.adapter().map(String::from));
+        }
+    }
+
     /// The CPU takes over for good.
-    pub fn give_up(&self) {
+    fn give_up(&self) {
         self.is_wanted.store(false, Ordering::Relaxed);
         let closed = self.state.lock().open.take();
         drop(closed);
@@ -116,15 +135,15 @@ impl DeviceSlot {
 }
 
 #[cfg(feature = "gpu")]
-fn open_gpu(allow_software: bool) -> Result<Arc<dyn Renderer>> {
-    Ok(Arc::new(crate::gpu::Gpu::open(allow_software)?))
+fn open_gpu(allow_software: bool, rejected: &[String]) -> Result<Arc<dyn Renderer>> {
+    Ok(Arc::new(crate::gpu::Gpu::open(allow_software, rejected)?))
 }
 
 #[cfg(feature = "gpu")]
 pub use crate::gpu::best_adapter;
 
 #[cfg(not(feature = "gpu"))]
-fn open_gpu(_allow_software: bool) -> Result<Arc<dyn Renderer>> {
+fn open_gpu(_allow_software: bool, _rejected: &[String]) -> Result<Arc<dyn Renderer>> {
     Err(left_out())
 }
 

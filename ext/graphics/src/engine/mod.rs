@@ -6,13 +6,18 @@
 //!
 //! A call that finds the device lost answers `Error::DeviceLost`, and is simply made again. It does
 //! not retry by itself, since opening a device is long work which the caller may want elsewhere.
+//! Under `RendererChoice::Auto`, a device that refuses work or cannot present gives way to the next in the same manner.
 
 mod device;
+mod pacing;
 mod renderer;
+#[cfg(test)]
+mod tests;
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
+use fork::Lock;
 use memory::{Category, Place};
 
 use crate::cpu::Cpu;
@@ -22,6 +27,7 @@ use crate::target::registry;
 use crate::{Cancel, Error, Picture, Result, Work};
 use device::DeviceSlot;
 pub use device::{RendererChoice, RendererKind, best_adapter};
+pub use pacing::Pacing;
 pub use renderer::WindowHandle;
 pub(crate) use renderer::{Renderer, Tally};
 
@@ -48,11 +54,16 @@ pub enum Presented {
     Done,
     /// The caller must `read` the picture, and copy its pixels to the window.
     NeedsPixels,
+    /// The caller must `release_window`, and present to a new one. On Windows, a window that has had a swap chain shows
+    /// nothing that reaches it in another way, even after that swap chain has gone.
+    NeedsNewWindow,
 }
 
 pub struct Engine {
     cpu: Cpu,
     device: DeviceSlot,
+    /// The adapter that has presented to the window.
+    window_owner: Lock<Option<String>>,
     errands: AtomicUsize,
     last_draw_calls: AtomicUsize,
     last_quads: AtomicUsize,
@@ -73,6 +84,7 @@ impl Engine {
         Self {
             cpu: Cpu::new(),
             device: DeviceSlot::new(choice),
+            window_owner: Lock::default(),
             errands: 0.into(),
             last_draw_calls: 0.into(),
             last_quads: 0.into(),
@@ -176,24 +188,30 @@ impl Engine {
     }
 
     /// Shows a picture of the window's size. Call it on the window's thread, after `prepare`.
-    pub fn present(&self, picture: &Arc<Picture>, window: Arc<dyn WindowHandle>) -> Result<Presented> {
+    pub fn present(&self, picture: &Arc<Picture>, window: Arc<dyn WindowHandle>, pacing: Pacing) -> Result<Presented> {
         let cancel = Cancel::never();
         self.with_renderer(cancel, |renderer| {
+            let is_owned = self.window_owner.lock().is_some();
+            if is_owned && self.window_owner.lock().as_deref() != renderer.adapter() {
+                return Ok(Presented::NeedsNewWindow);
+            }
             self.make(renderer, picture, cancel)?;
-            if renderer.present(picture, window)? {
+            let Some(adapter) = renderer.adapter() else { return Ok(Presented::NeedsPixels) };
+            if renderer.present(picture, window, pacing)? {
+                self.window_owner.lock().get_or_insert_with(|| adapter.into());
                 return Ok(Presented::Done);
             }
-            if self.device.must_present() && self.device.is_wanted() {
-                self.fetch_all(renderer, cancel)?;
-                self.device.give_up();
+            if self.device.may_reject() {
+                return Err(Error::Gpu("it cannot draw to the window".into()));
             }
-            Ok(Presented::NeedsPixels)
+            Ok(if is_owned { Presented::NeedsNewWindow } else { Presented::NeedsPixels })
         })
     }
 
     /// Lets go of the window that `present` was given, so that it can close.
     pub fn release_window(&self) {
         self.device.current().inspect(|device| device.release_window());
+        *self.window_owner.lock() = None;
     }
 
     /// Opens the device if one is wanted, and notices if it has been lost.
@@ -241,10 +259,12 @@ impl Engine {
         let Some(device) = (if is_new { self.device.open()? } else { current }) else { return work(&self.cpu) };
         let rebuilt = if is_new { self.rebuild_targets(&*device, cancel) } else { Ok(()) };
         let outcome = rebuilt.and_then(|()| work(&*device));
-        if matches!(outcome, Err(Error::DeviceLost)) {
-            self.device.note_loss(&device);
+        match outcome {
+            Err(Error::DeviceLost) => self.device.note_loss(&device),
+            Err(Error::Gpu(_)) if self.device.may_reject() => self.device.reject(&device),
+            outcome => return outcome,
         }
-        outcome
+        Err(Error::DeviceLost)
     }
 
     /// Gives a new device the pictures that the last one took with it.

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use raw_window_handle::{HasDisplayHandle, HasWindowHandle};
 
 use crate::job::Job;
-use crate::{Cancel, Picture, Result, Work};
+use crate::{Cancel, Pacing, Picture, Result, Work};
 
 /// All that this crate knows of a window.
 pub trait WindowHandle: HasWindowHandle + HasDisplayHandle + Send + Sync {}
@@ -24,6 +24,11 @@ pub(crate) struct Tally {
 /// A renderer knows textures and Jobs, and any thread may call it. A method may answer
 /// `Error::DeviceLost`, after which the renderer is dropped. The defaults suit one with no device.
 pub(crate) trait Renderer: Send + Sync {
+    /// The name of its adapter.
+    fn adapter(&self) -> Option<&str> {
+        None
+    }
+
     /// Makes `picture` from `job`. Each input has pixels or was held a moment ago; if one has been let
     /// go since, the answer is `None`.
     fn render(&self, picture: &Picture, job: &Job, cancel: &Cancel) -> Result<Option<Tally>>;
@@ -49,7 +54,7 @@ pub(crate) trait Renderer: Send + Sync {
     }
 
     /// Shows a picture that it holds or that has pixels. False if it cannot draw to this window.
-    fn present(&self, _picture: &Picture, _window: Arc<dyn WindowHandle>) -> Result<bool> {
+    fn present(&self, _picture: &Picture, _window: Arc<dyn WindowHandle>, _pacing: Pacing) -> Result<bool> {
         Ok(false)
     }
 

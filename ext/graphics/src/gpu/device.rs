@@ -18,6 +18,7 @@ struct Health {
 }
 
 pub struct Device {
+    pub name: String,
     pub instance: wgpu::Instance,
     pub adapter: wgpu::Adapter,
     pub raw: wgpu::Device,
@@ -28,29 +29,36 @@ pub struct Device {
     health: Arc<Health>,
 }
 
-impl Device {
-    pub fn open(allow_software: bool) -> Result<Self> {
-        // OpenGL is slow to start and the last resort, so it is not even loaded while another back end serves.
-        Self::open_on(wgpu::Backends::PRIMARY, allow_software)
-            .or_else(|_| Self::open_on(wgpu::Backends::SECONDARY, allow_software))
-    }
+/// An adapter that has yet to be opened.
+pub struct Candidate {
+    instance: wgpu::Instance,
+    adapter: wgpu::Adapter,
+    /// With its back end.
+    pub name: String,
+}
 
-    fn open_on(backends: wgpu::Backends, allow_software: bool) -> Result<Self> {
-        let no_adapter = |cause: &dyn ToString| Error::NoAdapter(cause.to_string());
-        let descriptor =
-            wgpu::InstanceDescriptor { backends, ..wgpu::InstanceDescriptor::new_without_display_handle() };
-        let instance = wgpu::Instance::new(descriptor.with_env());
-        let power_preference = wgpu::PowerPreference::from_env().unwrap_or(wgpu::PowerPreference::HighPerformance);
-        let request = instance.request_adapter(&wgpu::RequestAdapterOptions { power_preference, ..Default::default() });
-        let adapter = pollster::block_on(request).map_err(|cause| no_adapter(&cause))?;
+impl Candidate {
+    /// Loads the back end's drivers.
+    pub fn all_of(backend: wgpu::Backend) -> Vec<(wgpu::DeviceType, Self)> {
+        let backends = backend.into();
+        let descriptor = wgpu::InstanceDescriptor::new_without_display_handle().with_env();
+        let instance = wgpu::Instance::new(wgpu::InstanceDescriptor { backends, ..descriptor });
+        let candidate = |adapter: wgpu::Adapter| {
+            let info = adapter.get_info();
+            let name = format!("{} through {backend}", info.name);
+            (info.device_type, Self { instance: instance.clone(), adapter, name })
+        };
+        pollster::block_on(instance.enumerate_adapters(backends)).into_iter().map(candidate).collect()
+    }
+}
+
+impl Device {
+    pub fn open(Candidate { instance, adapter, name }: Candidate) -> Result<Self> {
         let is_software = adapter.get_info().device_type == wgpu::DeviceType::Cpu;
-        if is_software && !allow_software {
-            return Err(no_adapter(&"only a software adapter was found"));
-        }
         let limits = adapter.limits();
         let request =
             adapter.request_device(&wgpu::DeviceDescriptor { required_limits: limits.clone(), ..Default::default() });
-        let (raw, queue) = pollster::block_on(request).map_err(|cause| no_adapter(&cause))?;
+        let (raw, queue) = pollster::block_on(request).map_err(|cause| Error::Gpu(cause.to_string()))?;
 
         let health = Arc::new(Health::default());
         let on_loss = health.clone();
@@ -61,7 +69,7 @@ impl Device {
         }));
         let max_side = limits.max_texture_dimension_2d;
         let reports_overruns = OverrunFlag::is_possible_on(&adapter);
-        Ok(Self { instance, adapter, raw, queue, max_side, is_software, reports_overruns, health })
+        Ok(Self { name, instance, adapter, raw, queue, max_side, is_software, reports_overruns, health })
     }
 
     pub fn encoder(&self) -> wgpu::CommandEncoder {

@@ -3,6 +3,7 @@
 //! The device only caches pixels, under their leases. A long Job is submitted in slices, so that it
 //! can be stopped between them, and so that no system takes the device for hung.
 
+mod adapters;
 mod atlas;
 mod batch;
 mod buffer;
@@ -24,16 +25,17 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use crate::engine::{Renderer, Tally};
 use crate::job::Job;
 use crate::quads::Quads;
-use crate::{Cancel, Picture, Result, Size, WindowHandle, Work};
+use crate::{Cancel, Pacing, Picture, Result, Size, WindowHandle, Work};
+use adapters::Search;
 use buffer::GrowingBuffer;
-use device::Device;
+use device::{Candidate, Device};
 use effects::Effects;
 use in_flight::InFlight;
 use patches::PatchTexture;
 use pipelines::Pipelines;
 use readback::Readback;
 use residents::Residents;
-use surface::Surface;
+use surface::Presenter;
 
 /// The layout of `Color`, and the fastest on software adapters.
 const FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Bgra8Unorm;
@@ -44,9 +46,8 @@ const SOFTWARE_SLOWNESS: u64 = 24;
 
 /// The name of the adapter that the `gpu` renderer would take, and whether it is a software one.
 pub fn best_adapter() -> Result<(String, bool)> {
-    let device = Device::open(true)?;
-    let info = device.adapter.get_info();
-    Ok((format!("{} through {}", info.name, info.backend), device.is_software))
+    let Gpu { device, .. } = &Gpu::open(true, &[])?;
+    Ok((device.name.clone(), device.is_software))
 }
 
 pub(crate) struct Gpu {
@@ -58,8 +59,7 @@ pub(crate) struct Gpu {
 
 /// All that one thread at a time may use.
 struct Resources {
-    /// `Some(None)` if the adapter cannot draw to the window.
-    surface: Option<Option<Surface>>,
+    presenter: Presenter,
     pipelines: Pipelines,
     residents: Residents,
     instance_buffers: Vec<GrowingBuffer>,
@@ -69,12 +69,24 @@ struct Resources {
 }
 
 impl Gpu {
-    pub fn open(allow_software: bool) -> Result<Self> {
-        let device = Device::open(allow_software)?;
+    /// On the best adapter that can build a pipeline, other than those named in `rejected`.
+    pub fn open(allow_software: bool, rejected: &[String]) -> Result<Self> {
+        let candidates_of = |backend| {
+            let mut candidates = Candidate::all_of(backend);
+            candidates.retain(|(_, candidate)| !rejected.contains(&candidate.name));
+            candidates
+        };
+        Search::new(allow_software).first_working(candidates_of, |candidate| {
+            let name = candidate.name.clone();
+            Device::open(candidate).and_then(Self::on).map_err(|cause| format!("{name}: {cause}"))
+        })
+    }
+
+    fn on(device: Device) -> Result<Self> {
         let pipelines = Pipelines::new(&device);
         let backlog = Arc::<AtomicU64>::default();
         let resources = Resources {
-            surface: None,
+            presenter: Presenter::default(),
             residents: Residents::new(&device, &pipelines),
             pipelines,
             instance_buffers: Vec::new(),
@@ -96,6 +108,10 @@ impl Gpu {
 }
 
 impl Renderer for Gpu {
+    fn adapter(&self) -> Option<&str> {
+        Some(&self.device.name)
+    }
+
     fn render(&self, picture: &Picture, job: &Job, cancel: &Cancel) -> Result<Option<Tally>> {
         memory::with_arena(|arena| {
             let quads = Quads::of(job, arena, cancel)?;
@@ -140,22 +156,18 @@ impl Renderer for Gpu {
         (work + Work(self.backlog.load(Ordering::Relaxed))) * slowness
     }
 
-    fn present(&self, picture: &Picture, window: Arc<dyn WindowHandle>) -> Result<bool> {
-        if !self.fits(picture.size()) {
+    fn present(&self, picture: &Picture, window: Arc<dyn WindowHandle>, pacing: Pacing) -> Result<bool> {
+        let Resources { presenter, residents, pipelines, .. } = &mut *self.resources();
+        if presenter.has_given_up() || !self.fits(picture.size()) {
             return Ok(false);
         }
-        let Resources { surface, residents, pipelines, .. } = &mut *self.resources();
-        let Some(open) = surface.get_or_insert_with(|| Surface::new(&self.device, window)) else { return Ok(false) };
         // A picture that another thread has just replaced is not worth showing.
         let Some(page) = residents.upload_picture(&self.device, pipelines, picture)? else { return Ok(true) };
-        if !open.show(&self.device, &residents.page(page).view)? {
-            *surface = None;
-        }
-        Ok(true)
+        presenter.show(&self.device, window, &residents.page(page).view, pacing)
     }
 
     fn release_window(&self) {
-        self.resources().surface = None;
+        self.resources().presenter.release_window();
     }
 
     fn trim(&self, all_spare: bool) {

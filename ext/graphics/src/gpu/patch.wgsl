@@ -36,7 +36,9 @@ fn place_patched(@builtin(vertex_index) corner: u32, quad: Instance) -> Patched 
 
 fn word(index: u32) -> vec4u {
     let side = textureDimensions(patches).x;
-    return textureLoad(patches, vec2(index & (side - 1u), index >> firstLeadingBit(side)), 0);
+    // The exponent of a float, since OpenGL before 4.0 has no firstLeadingBit.
+    let side_bits = (bitcast<u32>(f32(side)) >> 23u) - 127u;
+    return textureLoad(patches, vec2(index & (side - 1u), index >> side_bits), 0);
 }
 
 fn floats(index: u32) -> vec4f {
