@@ -4,7 +4,8 @@ use memory::Category;
 use skrifa::color::{Brush, ColorPainter, ColorStop, CompositeMode, Extend};
 use skrifa::instance::{LocationRef, NormalizedCoord, Size as FontSize};
 use skrifa::outline::{DrawSettings, OutlineGlyphCollection, OutlinePen};
-use skrifa::raw::types::BoundingBox;
+use skrifa::raw::TableProvider;
+use skrifa::raw::types::{BoundingBox, Tag};
 use skrifa::{GlyphId, MetadataProvider};
 use swash::scale::{Scaler, StrikeWith};
 use tiny_skia::{
@@ -37,18 +38,32 @@ fn trimmed(corner: Point, width: usize, rgba: &[u8]) -> Result<Option<Picture>> 
     Ok(Some(([corner[0] + left as i32, corner[1] + top as i32], bitmap.filed_under(Category::Text))))
 }
 
+/// The glyph that this one is the mirror image of. Apple's emoji that face right are stored so, which swash does not know.
+fn mirrored_from(raster: &Raster) -> Option<u16> {
+    let strikes = raster.glyph.face.tables().sbix().ok()?.strikes();
+    let data = strikes.iter().flatten().find_map(|strike| strike.glyph_data(raster.glyph.id.into()).ok()?)?;
+    let original = data.data().first_chunk().filter(|_| data.graphic_type() == Tag::new(b"flip"))?;
+    Some(u16::from_be_bytes(*original))
+}
+
 /// `None` unless the glyph has a colour bitmap.
 pub fn scale_bitmap(scaler: &mut Scaler, raster: &Raster) -> Result<Option<Picture>> {
+    let original = mirrored_from(raster);
+    let id = original.unwrap_or(raster.glyph.id);
     let strikes = raster.glyph.face.tables().bitmap_strikes();
     let is_sane = |bitmap: skrifa::bitmap::BitmapGlyph| {
         let side = bitmap.width.max(bitmap.height) as f32;
         side.max(side * raster.pixels_per_em() / bitmap.ppem_y) <= MAX_INK_SIDE
     };
-    if !strikes.iter().filter_map(|strike| strike.get(raster.glyph.id.into())).all(is_sane) {
+    if !strikes.iter().filter_map(|strike| strike.get(id.into())).all(is_sane) {
         return Ok(None);
     }
-    let Some(image) = scaler.scale_color_bitmap(raster.glyph.id, StrikeWith::BestFit) else { return Ok(None) };
-    trimmed([image.placement.left, -image.placement.top], image.placement.width as usize, &image.data)
+    let Some(mut image) = scaler.scale_color_bitmap(id, StrikeWith::BestFit) else { return Ok(None) };
+    let width = image.placement.width as usize;
+    if original.is_some() {
+        image.data.as_chunks_mut::<4>().0.chunks_exact_mut(width.max(1)).for_each(|row| row.reverse());
+    }
+    trimmed([image.placement.left, -image.placement.top], width, &image.data)
 }
 
 /// `None` unless the glyph is in `COLR`.
