@@ -10,16 +10,11 @@ RSpec.describe "Sound and pad devices", :once, :in_empty_folder, unix: "they use
 
   # A card that plays into a pipe.
   def plug_in_card
-    File.mkfifo("card")
     File.write("new.conf", "pcm.default { type file slave.pcm { type null } file \"#{Dir.pwd}/card\" }")
     File.rename("new.conf", "alsa.conf")
   end
 
-  def heard_from_card?
-    File.open("card", "r+b") do |card|
-      Timeout.timeout(LiveGame::PATIENCE) { card.each_byte.any?(&:nonzero?) }
-    end
-  end
+  def heard_from?(card) = Timeout.timeout(LiveGame::PATIENCE) { card.each_byte.any?(&:nonzero?) }
 
   # A copy of the gem whose two libraries have these contents, or are missing.
   def install_with_libraries(contents)
@@ -37,12 +32,16 @@ RSpec.describe "Sound and pad devices", :once, :in_empty_folder, unix: "they use
       SoundEffect.new(100) { [440, 200] }.play(true)
       Window.loop { Window.draw_pixel(0, 0, C_RED) }
     RUBY
+    File.mkfifo("card")
+    card = File.open("card", "r+b")
     LiveGame.play(game, env: no_card) do |live|
       live.await("Window.running_time > 1500")
       plug_in_card
-      expect(heard_from_card?).to be true
+      expect(heard_from?(card)).to be true
       expect(live.ask("$warnings")).to match [/silent, since no sound device could be opened \(.+\); plug one in/]
     end
+  ensure
+    card&.close
   end
 
   { "left out" => [nil, "without its library for %s; install .* headers .*%s-dev"],

@@ -9,7 +9,8 @@ RSpec.describe "Presenting", :gpu, unix: "it looks at an X server's screen" do
   it "goes on in a new window when the cpu renderer takes over from a device that has presented" do
     LiveGame.play(game) do |live|
       first_window = live.ask("Window.hWnd")
-      live.ask("DXRubyRS.lose_device while DXRubyRS.renderer == :gpu")
+      # With no back end left, no new device can open.
+      live.ask("ENV['WGPU_BACKEND'] = 'noop'; DXRubyRS.lose_device")
       expect(live.ask("Window.hWnd")).not_to eq first_window
       expect(pixels(live.screen).flatten(1).uniq).to eq [[255, 30, 60, 90]]
     end
