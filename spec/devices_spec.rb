@@ -44,6 +44,11 @@ RSpec.describe "Sound and pad devices", :once, :in_empty_folder, unix: "they use
     card&.close
   end
 
+  it "has the doctor say why no card opens" do
+    report, = run_ruby("#{Scripts::ROOT}/exe/dxruby", "doctor", env: LiveGame.environment.merge(no_card))
+    expect(report).to match(/^sound +missing: no sound device could be opened \(.+\); .*PipeWire\npads +\S/)
+  end
+
   { "left out" => [nil, "without its library for %s; install .* headers .*%s-dev"],
     "damaged" => ["junk", "library for %s cannot be loaded \\(.*libdxruby_rs_.*\\); install .*%s"] }
     .each do |state, (contents, message)|

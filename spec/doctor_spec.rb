@@ -20,22 +20,16 @@ RSpec.describe "dxruby doctor", :in_empty_folder, :once do
   end
 
   it "finds nothing wrong with a whole install" do
-    expect(dxruby("doctor").first.scan(/^\w+/)).to eq %w[dxruby_rs renderer adapter display sound fonts]
+    expect(dxruby("doctor").first.scan(/^\w+/)).to eq %w[dxruby_rs renderer adapter display sound pads fonts]
   end
 
   it "gives each system its own advice" do
     linux, windows, macos = %i[linux windows macos].map { report_with(<<~RUBY) }
       def Host.kind = :#{_1}
-      %i[adapter display sound].each { |part| Command::Doctor.define_singleton_method(part) { raise DXRubyError } }
+      %i[adapter display].each { |part| Command::Doctor.define_singleton_method(part) { raise DXRubyError } }
     RUBY
-    expect([linux, windows, macos]).to match [/mesa-vulkan.*xvfb.*PipeWire/m, /Windows Update/, /System Settings/]
-    expect(windows + macos).not_to match(/Debian|xvfb|PipeWire/)
-  end
-
-  it "says what a source install has left out" do
-    write "libdxruby_rs_pads.so" => ""
-    report = report_with("def Host.kind = :linux; def Files.own_folders = [Dir.pwd, Dir.pwd]")
-    expect(report).to match(/^build +without sound\n.*libasound2-dev.*\z/)
+    expect([linux, windows, macos]).to match [/mesa-vulkan.*xvfb/m, /Windows Update/, /Metal comes/]
+    expect(windows + macos).not_to match(/Debian|xvfb/)
   end
 
   describe "with the original installed" do

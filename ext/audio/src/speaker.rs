@@ -15,10 +15,12 @@ use loader::Answer;
 use crate::output::{Feed, Tap};
 
 const BETWEEN_ATTEMPTS: Duration = Duration::from_secs(1);
-const MEND: &str = if cfg!(target_os = "linux") {
-    "plug one in, or start PulseAudio or PipeWire"
+const MEND: &str = if cfg!(windows) {
+    "plug one in, and choose it in Settings > System > Sound"
+} else if cfg!(target_os = "macos") {
+    "plug one in, and choose it in System Settings > Sound"
 } else {
-    "plug one in, or enable one"
+    "plug one in, or start PulseAudio or PipeWire"
 };
 
 /// The name of the device that now plays, or else the cause and the mend.

@@ -9,8 +9,7 @@ mod viewport;
 pub use clock::{FrameClock, Readings};
 pub use desktop::{
     Caret, Desktop, Dialog, DialogKind, HeadlessDesktop, Icon, Mode, NativeDesktop, Waiter, WindowHandle,
-    WindowSettings,
-    check_pads,
+    WindowSettings, check_pads,
 };
 pub use dirs::data_dir as data_folder;
 pub use error::{Error, Result};

@@ -1,6 +1,5 @@
 # frozen_string_literal: true
 
-require "stringio"
 require "dxruby_rs"
 require_relative "../host"
 
@@ -11,34 +10,28 @@ module DXRubyRS
       FIXES = {
         linux: {
           adapter: "For a GPU, install its driver (on Debian: mesa-vulkan-drivers).",
-          display: "Start from a desktop, or use `dxruby --headless` or xvfb-run.",
-          sound: "Plug in a device, or install ALSA (on Debian: libasound2) and start PulseAudio or PipeWire."
+          display: "Start from a desktop, or use `dxruby --headless` or xvfb-run."
         },
         windows: {
           adapter: "For a GPU, install its driver from Windows Update or from its maker.",
-          display: "Start from a desktop, or use `dxruby --headless`.",
-          sound: "Plug in a device, and choose it in Settings > System > Sound."
+          display: "Start from a desktop, or use `dxruby --headless`."
         },
         macos: {
           adapter: "Metal comes with macOS, but a virtual machine may lack it.",
-          display: "Start from a desktop, or use `dxruby --headless`.",
-          sound: "Plug in a device, and choose it in System Settings > Sound."
+          display: "Start from a desktop, or use `dxruby --headless`."
         }
       }.freeze
-      # The libraries that a source install on Linux leaves out if their headers are missing.
-      OPTIONAL_PARTS = {
-        "speaker" => ["sound", "pkg-config libasound2-dev"], "pads" => ["game pads", "pkg-config libudev-dev"]
-      }.freeze
+      # Their errors have the mend in them, as a game's warning does.
+      SELF_EXPLAINING = %i[sound pads].freeze
 
       class << self
         def report
           puts "dxruby_rs #{VERSION} on #{RUBY_DESCRIPTION}"
-          %i[renderer adapter display sound fonts].each do |subject|
+          %i[renderer adapter display sound pads fonts].each do |subject|
             show subject, send(subject)
           rescue DXRuby::DXRubyError => e
-            show subject, "missing: #{e.message}", fix(subject)
+            show subject, "missing: #{e.message}", *(fix(subject) unless SELF_EXPLAINING.include?(subject))
           end
-          report_parts_left_out if Host.kind == :linux
           report_original
         end
 
@@ -47,14 +40,6 @@ module DXRubyRS
         def show(subject, *lines) = puts("#{subject.to_s.ljust(10)}#{lines.join("\n#{" " * 10}")}")
 
         def fix(subject) = FIXES.fetch(Host.kind).fetch(subject, "Install the gem again.")
-
-        def report_parts_left_out
-          OPTIONAL_PARTS.each do |library, (purpose, packages)|
-            next if Dir.glob("libdxruby_rs_#{library}.*", base: Files.own_folders.last).any?
-
-            show :build, "without #{purpose}", "Install its headers (on Debian: #{packages}), and then the gem again."
-          end
-        end
 
         # A plain `require "dxruby"` looks in Ruby's own folders, and then in the gems in the order of their names.
         def report_original
@@ -97,11 +82,14 @@ module DXRubyRS
         def sound
           return "not used, because DXRUBY_HEADLESS is set" if Command.headless?
 
-          $stderr = warnings = StringIO.new
-          DXRuby::SoundEffect.new([0]).play
-          warnings.string.empty? ? "works" : raise(DXRuby::DXRubyError, "no sound device could be opened")
-        ensure
-          $stderr = STDERR
+          System.sound_device
+        end
+
+        def pads
+          return "not used, because DXRUBY_HEADLESS is set" if Command.headless?
+
+          names = System.pad_names
+          names.empty? ? "none is plugged in" : names.join(", ")
         end
 
         def fonts = "#{DXRuby::Font.default.name} by default, #{DXRuby::Font.new(16, "MS Gothic").name} for MS Gothic"
