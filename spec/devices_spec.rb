@@ -2,7 +2,7 @@
 
 require "timeout"
 
-RSpec.describe "Sound and pad devices", :once, :in_empty_folder, unix: "they use ALSA's files and an X server" do
+RSpec.describe "Sound and pad devices", :once, :window, :in_empty_folder, unix: "they use ALSA's files" do
   let(:no_card) do
     File.write("alsa.conf", "")
     { "ALSA_CONFIG_PATH" => "#{Dir.pwd}/alsa.conf", "PULSE_SERVER" => "unix:#{Dir.pwd}/none" }

@@ -1,6 +1,6 @@
 # frozen_string_literal: true
 
-RSpec.describe "Presenting", :gpu, unix: "it looks at an X server's screen" do
+RSpec.describe "Presenting", :gpu, :window do
   game = <<~RUBY
     Window.width, Window.height, Window.bgcolor = 40, 30, [30, 60, 90]
     Window.loop {}

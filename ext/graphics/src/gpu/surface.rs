@@ -18,6 +18,7 @@ const MAX_FAILURES: u32 = 30;
 #[derive(Default)]
 pub struct Presenter {
     surface: Option<Surface>,
+    has_had_surface: bool,
     failures: Failures,
 }
 
@@ -33,13 +34,15 @@ impl Presenter {
         if self.surface.is_none() {
             self.surface = Surface::new(device, window);
         }
-        let Some(surface) = &mut self.surface else {
+        self.has_had_surface |= self.surface.is_some();
+        if !self.has_had_surface {
             self.failures.give_up();
             return Ok(false);
-        };
-        let outcome = match surface.show(device, frame, pacing) {
-            Err(Error::Gpu(_)) => Outcome::Failed,
-            outcome => outcome?,
+        }
+        let outcome = match self.surface.as_mut().map(|surface| surface.show(device, frame, pacing)) {
+            // If the window has been taken away, the desktop will soon say so.
+            None | Some(Err(Error::Gpu(_))) => Outcome::Failed,
+            Some(outcome) => outcome?,
         };
         if outcome == Outcome::Failed {
             self.release_window();
