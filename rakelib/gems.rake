@@ -11,14 +11,37 @@ def build_gem(specification, folder)
   path = File.expand_path("pkg/#{specification.file_name}")
   mkdir_p "pkg"
   Dir.chdir(folder) { Gem::Package.build(specification, false, false, path) }
+  path
 end
 
-# Returns the Ruby's version, such as "3.1".
-def compile_with(ruby, into)
-  version = IO.popen([ruby, "-e", "print RUBY_VERSION[/\\d+\\.\\d+/]"], &:read)
-  sh ruby, "-r./ext/dxruby_rs/cargo_build", "-e", "CargoBuild.compile(into: ARGV[0])", "#{into}/#{version}"
-  mv CargoBuild.products[0..-2].map { "#{into}/#{version}/#{_1.last}" }, into
-  version
+def copy_files_for_precompiled_gem(stage)
+  gem_specification.files.grep_v(%r{\A(ext/|Cargo)}).each do |file|
+    mkdir_p File.dirname("#{stage}/#{file}"), verbose: false
+    cp file, "#{stage}/#{file}", preserve: true, verbose: false
+  end
+end
+
+def precompiled_specification(platform, versions, stage)
+  gem_specification.tap do |specification|
+    specification.required_ruby_version = [">= #{versions.min}", "< #{versions.max.succ}.dev"]
+    specification.platform = platform
+    specification.extensions = []
+    specification.files = Dir.glob("**/*", base: stage).select { File.file?("#{stage}/#{_1}") }
+  end
+end
+
+# The block compiles for one of the `versions` of Ruby, such as "3.1", into a folder. Returns the gem's path.
+def build_precompiled_gem(platform, versions)
+  Dir.mktmpdir do |stage|
+    copy_files_for_precompiled_gem(stage)
+    versions.each do |version|
+      folder = "#{stage}/lib/dxruby_rs/#{version}"
+      yield version, folder
+      # The libraries for devices know no Ruby, so one copy serves all.
+      mv Dir["#{folder}/*"].reject { File.basename(_1, ".*") == "dxruby_rs" }, File.dirname(folder)
+    end
+    build_gem(precompiled_specification(platform, versions, stage), stage)
+  end
 end
 
 desc "Build the source gem into pkg/"
@@ -26,18 +49,10 @@ task("gems:source") { build_gem(gem_specification, ".") }
 
 desc "Build this platform's precompiled gem into pkg/, for the Rubies whose paths RUBIES lists"
 task "gems:platform" do
-  Dir.mktmpdir do |stage|
-    specification = gem_specification
-    specification.files.grep_v(%r{\A(ext/|Cargo)}).each do |file|
-      mkdir_p File.dirname("#{stage}/#{file}"), verbose: false
-      cp file, "#{stage}/#{file}", preserve: true, verbose: false
-    end
-    oldest, newest = rubies.map { compile_with(_1, "#{stage}/lib/dxruby_rs") }.minmax
-    specification.required_ruby_version = [">= #{oldest}", "< #{newest.succ}.dev"]
-    specification.platform = Gem::Platform.local.to_s.sub(/(darwin)-\d+\z/, '\1')
-    specification.extensions = []
-    specification.files = Dir.glob("**/*", base: stage).select { File.file?("#{stage}/#{_1}") }
-    build_gem(specification, stage)
+  programs = rubies.to_h { [IO.popen([_1, "-e", "print RUBY_VERSION[/\\d+\\.\\d+/]"], &:read), _1] }
+  build_precompiled_gem(Gem::Platform.local.to_s.sub(/(darwin)-\d+\z/, '\1'), programs.keys) do |version, folder|
+    sh programs[version], "-r./ext/dxruby_rs/cargo_build",
+       "-e", "CargoBuild.compile(into: ARGV[0], profile: 'gem')", folder
   end
 end
 

@@ -1,12 +1,13 @@
 # frozen_string_literal: true
 
-# Yields a way to run commands in an empty folder with no gems, and then expects the README's first example to draw.
-def smoke_test(ruby, *launcher)
+# Yields a way to run the command `ruby` in an empty folder with no gems. Then the README's first example must draw.
+def smoke_test(ruby, *launcher, environment: {})
   example = File.read("README.md", encoding: "UTF-8")[/^```ruby\n(.*?)^```/m, 1]
-  target = ENV.fetch("CARGO_TARGET_DIR", File.expand_path("target"))
-  Dir.mktmpdir do |folder|
-    environment = { "GEM_HOME" => "#{folder}/gems", "CARGO_TARGET_DIR" => target, "RUBYLIB" => nil }
-    run = ->(*words) { sh(environment, ruby, *words, chdir: folder) }
+  Dir.mktmpdir do |parent|
+    folder = mkdir_p("#{parent}/ゲームの 表").first
+    variables = environment.merge("GEM_HOME" => "#{folder}/gems", "RUBYLIB" => nil,
+                                  "CARGO_TARGET_DIR" => CargoBuild.default_target_dir)
+    run = ->(*words) { sh(variables, *ruby, *words, chdir: folder) }
     File.write("#{folder}/first.rb", example)
     yield run, folder
     run.call(*launcher, "first.rb", *%w[--headless --frames 10 --screenshot first.png])

@@ -5,9 +5,9 @@ require "tmpdir"
 RENDERERS = %w[cpu gpu].freeze
 
 # The extension must have come from `compile:checked`; a spec sees to that.
-def rspec(environment, *arguments)
-  sh environment.merge("OVERFLOW_CHECKS" => "1"), RbConfig.ruby,
-     "-e", "require 'rspec/core'; RSpec::Core::Runner.invoke", "--", *arguments
+def rspec(environment, *arguments, ruby: [RbConfig.ruby], **options)
+  sh environment.merge("OVERFLOW_CHECKS" => "1"), *ruby,
+     "-e", "require 'rspec/core'; RSpec::Core::Runner.invoke", "--", *arguments, **options
 end
 
 RENDERERS.each do |renderer|

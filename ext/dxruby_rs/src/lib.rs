@@ -22,19 +22,10 @@ mod sprite;
 mod system;
 mod typesetting;
 mod window;
+#[cfg(windows)]
+mod windows_imports;
 
 use magnus::Ruby;
-
-// Ruby's DLL exports a `Sleep` of its own, which hangs on a thread that is not Ruby's. This crate's
-// libraries are searched before those of rb-sys, so asking for it here binds the system's.
-#[cfg(windows)]
-#[link(name = "kernel32")]
-unsafe extern "system" {
-    fn Sleep(milliseconds: u32);
-}
-#[cfg(windows)]
-#[used]
-static SYSTEM_SLEEP: unsafe extern "system" fn(u32) = Sleep;
 
 #[magnus::init]
 fn init(ruby: &Ruby) -> Result<(), magnus::Error> {

@@ -1,0 +1,33 @@
+# frozen_string_literal: true
+
+require_relative "mingw"
+
+module Cross
+  # A library for Windows must load on any RubyInstaller, whose DLL exports other C functions than ours may, and on a
+  # machine without MinGW's own DLLs.
+  module Imports
+    RUBY_DLL = /ruby\d+\.dll\z/
+    RUBY_API = /\A(rb|ruby)_/
+    MINGW_DLL = /\A(lib|msvcrt)/i
+
+    class << self
+      def check(library)
+        strays = strays(IO.popen([MinGW.tool("objdump"), "--private-headers", library], &:read))
+        abort "#{library} imports what a user may not have: #{strays.join(", ")}" if strays.any?
+      end
+
+      # The unsafe imports in what objdump printed.
+      def strays(listing)
+        imports = listing.scan(/DLL Name: (\S+)\n.*\n((?:.+\n)+)/)
+        return ["objdump listed no import"] if imports.empty?
+
+        imports.flat_map do |dll, table|
+          next dll if dll.match?(MINGW_DLL)
+
+          functions = table.lines.map { _1.split.last }
+          dll.match?(RUBY_DLL) ? functions.grep_v(RUBY_API).map { "#{_1} from #{dll}" } : []
+        end
+      end
+    end
+  end
+end

@@ -1,0 +1,76 @@
+# frozen_string_literal: true
+
+require_relative "cross/stage"
+require_relative "cross/windows_ruby"
+require_relative "cross/wine"
+
+def windows_ruby = Cross::WindowsRuby.new(ENV.fetch("WINDOWS_RUBY", "3.1"))
+
+# RSpec and Minitest are plain Ruby, so the system's copies serve.
+def test_libraries_for_wine
+  gems = %w[rspec-core rspec-expectations rspec-mocks rspec-support diff-lcs minitest]
+  gems.flat_map { Gem::Specification.find_by_name(_1).full_require_paths }.map { Cross::Wine.path(_1) }.join(";")
+end
+
+def rspec_under_wine(renderer, *arguments)
+  Cross::Wine.with_display do |display|
+    variables = { "DXRUBY_RENDERER" => renderer, "DISPLAY" => display, "RUBYLIB" => test_libraries_for_wine }
+    ruby = ["wine", windows_ruby.program]
+    rspec(Cross::Wine.environment.merge(variables), *arguments, ruby:, chdir: "tmp/windows")
+  end
+end
+
+task("windows:setup") { sh "bin/setup", "windows" }
+
+desc "Cross-compile the extension into a copy of the checkout, tmp/windows"
+task "windows:compile" => "windows:setup" do
+  stage = Cross::Stage.copy_checkout("windows")
+  windows_ruby.compile_extension(into: "#{stage}/lib/dxruby_rs", checked: true)
+end
+
+desc "Run the specs on a Windows Ruby under Wine, on cpu and on Vulkan; WINDOWS_RUBY picks its version"
+task "windows:spec" => "windows:compile" do
+  RENDERERS.each { rspec_under_wine(_1, "spec") }
+end
+
+desc "Run those of them that open no window, on cpu"
+task "windows:spec:headless" => "windows:compile" do
+  rspec_under_wine("cpu", *%w[--tag ~window spec])
+end
+
+# The Right key must move the ship of the README's first example to the right.
+def play_under_wine(run, folder, display)
+  File.write("#{folder}/played.rb", File.read("#{folder}/first.rb", encoding: "UTF-8").sub(/^end\n\z/, <<~RUBY))
+      File.write("open", "") unless File.exist?("open")
+      break if ship.x > 400 || Window.running_time > 60_000
+    end
+    abort "the ship did not move" unless ship.x > 400
+  RUBY
+  player = Thread.new do
+    sleep 0.1 until File.exist?("#{folder}/open")
+    sh({ "DISPLAY" => display }, *%w[xdotool mousemove 300 300 click 1 keydown Right])
+  end
+  run.call("gems/bin/dxruby", "played.rb")
+ensure
+  player&.kill
+end
+
+desc "Build the precompiled gem for Windows into pkg/, and play it under Wine; WINDOWS_RUBY may list fewer versions"
+task "windows:gem" => "windows:setup" do
+  versions = ENV["WINDOWS_RUBY"]&.split || Cross::WindowsRuby::RELEASES.keys
+  file = build_precompiled_gem("x64-mingw-ucrt", versions) do |version, folder|
+    Cross::WindowsRuby.new(version).compile_extension(into: folder, profile: "gem")
+  end
+  # `gem install` needs OpenSSL, which these Rubies lack.
+  install = ["-rrubygems/installer", "-e", "Gem::Installer.at(ARGV[0], wrappers: true).install", Cross::Wine.path(file)]
+  versions.each do |version|
+    Cross::Wine.with_display do |display|
+      ruby = ["wine", Cross::WindowsRuby.new(version).program]
+      environment = Cross::Wine.environment.merge("DISPLAY" => display)
+      smoke_test(ruby, "gems/bin/dxruby", environment:) do |run, folder|
+        run.call(*install)
+        play_under_wine(run, folder, display)
+      end
+    end
+  end
+end
