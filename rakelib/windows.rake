@@ -57,7 +57,7 @@ end
 
 desc "Build the precompiled gem for Windows into pkg/, and play it under Wine; WINDOWS_RUBY may list fewer versions"
 task "windows:gem" => "windows:setup" do
-  versions = ENV["WINDOWS_RUBY"]&.split || Cross::WindowsRuby::RELEASES.keys
+  versions = ENV["WINDOWS_RUBY"]&.split || Cross::WindowsRuby::SOURCES.keys
   file = build_precompiled_gem("x64-mingw-ucrt", versions) do |version, folder|
     Cross::WindowsRuby.new(version).compile_extension(into: folder, profile: "gem")
   end

@@ -14,8 +14,9 @@ module Cross
   class WindowsRuby
     include Rake::FileUtilsExt
 
-    # Debian has no source of 3.2 or 4.0.
-    RELEASES = { "3.1" => "bookworm", "3.3" => "trixie", "3.4" => "experimental" }.freeze
+    # The package and the release that has each. Debian has no source of 3.2 or 4.0.
+    SOURCES = { "3.1" => %w[ruby3.1 bookworm], "3.3" => %w[ruby3.3 trixie],
+                "3.4" => %w[ruby3.4=3.4.5-1~exp1 experimental] }.freeze
     CONFIGURATION = %W[
       --quiet --build=x86_64-linux-gnu --host=#{MinGW::HOST} --enable-shared --enable-load-relative --without-gmp
       --disable-install-doc --disable-jit-support --disable-yjit --disable-rjit
@@ -35,7 +36,7 @@ module Cross
 
     def initialize(version)
       @version = version
-      abort "Ruby #{version} is not one of #{RELEASES.keys.join(", ")}" unless RELEASES.key?(version)
+      abort "Ruby #{version} is not one of #{SOURCES.keys.join(", ")}" unless SOURCES.key?(version)
     end
 
     def prefix = Cache.folder("windows-ruby-#{version}") { build(_1) }
@@ -64,7 +65,8 @@ module Cross
 
     def build(prefix)
       Dir.mktmpdir do |source|
-        Debian.unpack_source("ruby#{version}", release: RELEASES.fetch(version), into: source)
+        package, release = SOURCES.fetch(version)
+        Debian.unpack_source(package, release:, into: source)
         leave_out_gems_and_tests(source)
         teach_about_wine("#{source}/win32/win32.c")
         variables = { "PATH" => "#{MinGW.bin}:#{ENV.fetch("PATH")}", "MAKEFLAGS" => "-s -j#{Etc.nprocessors}" }
