@@ -41,7 +41,9 @@ impl Candidate {
     /// Loads the back end's drivers.
     pub fn all_of(backend: wgpu::Backend) -> Vec<(wgpu::DeviceType, Self)> {
         let backends = backend.into();
-        let descriptor = wgpu::InstanceDescriptor::new_without_display_handle().with_env();
+        let mut descriptor = wgpu::InstanceDescriptor::new_without_display_handle().with_env();
+        // Nothing draws indirectly, and the compute shader that would check it keeps OpenGL 3.3 from opening.
+        descriptor.flags.remove(wgpu::InstanceFlags::VALIDATION_INDIRECT_CALL);
         let instance = wgpu::Instance::new(wgpu::InstanceDescriptor { backends, ..descriptor });
         let candidate = |adapter: wgpu::Adapter| {
             let info = adapter.get_info();
