@@ -2,6 +2,7 @@
 
 require "rubygems/package"
 require "tmpdir"
+require_relative "cross/imports"
 
 def rubies = ENV.fetch("RUBIES", RbConfig.ruby).split(File::PATH_SEPARATOR)
 
@@ -53,6 +54,7 @@ task "gems:platform" do
   build_precompiled_gem(Gem::Platform.local.to_s.sub(/(darwin)-\d+\z/, '\1'), programs.keys) do |version, folder|
     sh programs[version], "-r./ext/dxruby_rs/cargo_build",
        "-e", "CargoBuild.compile(into: ARGV[0], profile: 'gem')", folder
+    Cross::Imports.check(folder) if Gem.win_platform?
   end
 end
 

@@ -25,6 +25,7 @@ jobs:
       - {id: ruby33, uses: ruby/setup-ruby@v1, with: {ruby-version: "3.3"}}
       - {id: ruby34, uses: ruby/setup-ruby@v1, with: {ruby-version: "3.4"}}
       - {id: ruby40, uses: ruby/setup-ruby@v1, with: {ruby-version: "4.0"}}
+      # On Windows this adds the two Rubies that `rake windows:gem` has no source for, through the same code.
       - run: rake gems smoke:platform
         env:
           RUBIES: ${{ join(steps.*.outputs.ruby-prefix, runner.os == 'Windows' && '/bin/ruby;' || '/bin/ruby:') }}/bin/ruby

@@ -5,13 +5,18 @@ permissions:
 
 jobs:
   linux:
+    strategy:
+      fail-fast: false
+      matrix:
+        command: [.ci/run, "rake windows:spec", "rake arm:spec lint:cross"]
     runs-on: ubuntu-latest
     container: rust:1.94-bookworm
     steps:
       - uses: actions/checkout@v4
       - run: rustup component add clippy rustfmt
       - uses: mamba-org/setup-micromamba@v2
-      - run: .ci/run
+      - run: bin/setup
+      - run: ${{ matrix.command }}
 
   others:
     strategy:
@@ -31,6 +36,6 @@ jobs:
         run: rustup target add x86_64-pc-windows-gnu
       - run: gem install rspec
       - run: rake compile:checked
-      # The other specs need Xvfb, SoX or fork.
+      # The other specs need ImageMagick, SoX or a display.
       - run: rspec spec/conformance_spec.rb spec/draw_many_spec.rb spec/hlsl_spec.rb spec/sprite_spec.rb spec/testing_spec.rb
       - run: rake smoke:source

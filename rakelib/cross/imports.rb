@@ -1,7 +1,5 @@
 # frozen_string_literal: true
 
-require_relative "mingw"
-
 module Cross
   # A library for Windows must load on any RubyInstaller, whose DLL exports other C functions than ours may, and on a
   # machine without MinGW's own DLLs.
@@ -11,10 +9,14 @@ module Cross
     MINGW_DLL = /\A(lib|msvcrt)/i
 
     class << self
-      def check(library)
-        strays = strays(IO.popen([MinGW.tool("objdump"), "--private-headers", library], &:read))
-        abort "#{library} imports what a user may not have: #{strays.join(", ")}" if strays.any?
+      def check(folder, objdump: "objdump")
+        Dir["#{folder}/*.{so,dll}"].each do |library|
+          strays = strays(IO.popen([objdump, "--private-headers", library], &:read))
+          abort "#{library} imports what a user may not have: #{strays.join(", ")}" if strays.any?
+        end
       end
+
+      private
 
       # The unsafe imports in what objdump printed.
       def strays(listing)

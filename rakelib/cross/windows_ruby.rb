@@ -52,7 +52,7 @@ module Cross
 
     def compile_extension(into:, **options)
       CargoBuild.build(cargo_environment, into:, target: Rust::WINDOWS, target_dir: Rust.target_dir, **options)
-      Dir["#{into}/*.{so,dll}"].each { Imports.check(_1) }
+      Imports.check(into, objdump: MinGW.tool("objdump"))
     end
 
     private
