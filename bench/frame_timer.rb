@@ -5,6 +5,9 @@ class FrameTimer
   WARM_UP_FRAMES = 8
   SECONDS = 1.0
 
+  # For frames that another program has timed.
+  attr_writer :milliseconds
+
   def initialize
     @starts = []
   end
@@ -23,7 +26,8 @@ class FrameTimer
 
   # The median and the 99th percentile, in milliseconds.
   def result
-    times = @starts.drop(WARM_UP_FRAMES).each_cons(2).map { |from, to| (to - from) * 1000 }.sort
+    @milliseconds ||= @starts.each_cons(2).map { |from, to| (to - from) * 1000 }
+    times = @milliseconds.drop(WARM_UP_FRAMES).sort
     [times[times.size / 2], times[times.size * 99 / 100]]
   end
 end

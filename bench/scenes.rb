@@ -5,9 +5,11 @@ module Scenes
   # Frames take turns among this many arrangements.
   VARIANTS = 4
   FONT = File.expand_path("../fonts/ume-pgo4.ttf", __dir__)
+  PHOTOGRAPH = File.expand_path("../examples/lake.jpg", __dir__)
 
-  Scene = Struct.new(:name, :kind, :goal, :total, :side, :images, :width, :height, :window, keyword_init: true) do
-    def initialize(images: 1, width: 640, height: 480, **) = super
+  Scene = Struct.new(:name, :kind, :goal, :total, :side, :images, :width, :height, :window, :filter,
+                     keyword_init: true) do
+    def initialize(images: 1, width: 640, height: 480, filter: :linear, **) = super
 
     def image_paths(folder) = Array.new(images) { File.join(folder, "#{kind}_#{side}_#{_1}.png") }
 
@@ -76,11 +78,18 @@ module Scenes
   ALL = [
     Scene.new(name: "10,000 32x32", kind: :sprites, goal: 4, total: 10_000, side: 32),
     Scene.new(name: "50,000 4x4", kind: :sprites, goal: 3, total: 50_000, side: 4),
+    Scene.new(name: "50,000 4x4, draw_many", kind: :many, goal: 2, total: 50_000, side: 4),
     Scene.new(name: "10,000 32x32, mixed", kind: :sprites, goal: 4, total: 10_000, side: 32, images: 64),
     Scene.new(name: "50 32x32", kind: :sprites, total: 50, side: 32),
     Scene.new(name: "3,000 75x75, mixed, 1920x1080", kind: :sprites, total: 3000, side: 75, images: 20,
               width: 1920, height: 1080),
     Scene.new(name: "5,000 turned and scaled", kind: :turned, goal: 3, total: 5000, side: 32),
+    Scene.new(name: "1,000 doubled, linear", kind: :doubled, goal: 8, total: 1000, side: 32),
+    Scene.new(name: "1,000 doubled, point", kind: :doubled, goal: 5, total: 1000, side: 32, filter: :point),
+    *%i[linear point].map do |filter|
+      Scene.new(name: "480x270 to 1920x1080, #{filter}", kind: :enlarged, goal: 4, total: 1, side: 480, filter:,
+                width: 1920, height: 1080)
+    end,
     Scene.new(name: "1280x720 map, 3 layers", kind: :tiles, goal: 3, total: 3, side: 16, images: 64,
               width: 1280, height: 720),
     Scene.new(name: "200 lines of changing text", kind: :text, goal: 3, total: 200, side: 16, width: 1280, height: 720),
@@ -96,13 +105,20 @@ module Scenes
     end
   ].freeze
 
-  # Opaque squares for maps, and discs of alpha 128 for the rest.
   def self.write_images(scene, folder)
     scene.image_paths(folder).each_with_index do |path, index|
-      color = [255 - (index * 3), 60 + (index * 37 % 190), 40 + (index * 91 % 210)]
-      image = Image.new(scene.side, scene.side, scene.kind == :tiles ? color : C_DEFAULT)
-      radius = scene.side / 2
-      image.circle_fill(radius, radius, radius, scene.kind == :tiles ? color.reverse : [128, *color]).save(path)
+      image_for(scene, [255 - (index * 3), 60 + (index * 37 % 190), 40 + (index * 91 % 210)]).save(path)
+    end
+  end
+
+  # Opaque pictures for maps and enlargements, and discs of alpha 128 for the rest.
+  def self.image_for(scene, color)
+    side = scene.side
+    radius = side / 2
+    case scene.kind
+    when :tiles then Image.new(side, side, color).circle_fill(radius, radius, radius, color.reverse)
+    when :enlarged then Image.load(PHOTOGRAPH).resize(side, side * scene.height / scene.width)
+    else Image.new(side, side).circle_fill(radius, radius, radius, [128, *color])
     end
   end
 end

@@ -11,6 +11,7 @@ class DXRubyContender < Contender
     super
     @target = @scene.window ? Window : RenderTarget.new(@scene.width, @scene.height, [0, 0, 0])
     @images = @paths.map { Image.load(_1) }
+    @target.mag_filter = @scene.filter == :point ? TEXF_POINT : TEXF_LINEAR
   end
 
   def run(timer, draw)
@@ -33,6 +34,21 @@ class DXRubyContender < Contender
       i = -1
       target.draw(xs[i], ys[i], images[i], zs[i]) while (i += 1) < count
     end
+  end
+
+  def many
+    variants = @scene.sprites.map { |xs, ys| xs.zip(ys).flatten.pack("f*") }
+    ->(frame) { @target.draw_many(@images.first, variants[frame % variants.size]) }
+  end
+
+  def doubled
+    image = @images.first
+    in_turns(@scene.sprites.map { |xs, ys| xs.zip(ys) }, proc { |x, y| @target.draw_scale(x, y, image, 2, 2) })
+  end
+
+  def enlarged
+    scale = @scene.width / @scene.side
+    ->(_) { @target.draw_scale(0, 0, @images.first, scale, scale, 0, 0) }
   end
 
   def turned

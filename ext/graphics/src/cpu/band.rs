@@ -2,8 +2,8 @@
 //!
 //! A quad's fill is one loop, made of a `Sampler`, which gives a vector of source pixels, and a
 //! `Blender`, which mixes that with the pixels below. Both are chosen once for each quad, and each
-//! useful pair is compiled as a loop of its own. An upright quad is filled row by row; a warped one is
-//! cut into spans by `Polygon`.
+//! useful pair is compiled as a loop of its own. An upright quad is filled row by row, through a `Stretcher`
+//! if it is scaled; any other is cut into spans by `Polygon`.
 
 use std::ops::Range;
 
@@ -14,6 +14,7 @@ use super::blend::{Blender, Colored, Factors, Form, General, Over, Replace, Weig
 use super::polygon::Polygon;
 use super::sample::{Aligned, Bilinear, Mapping, Nearest, Sampler};
 use super::scene::{BLOCK, Scene, Start, weights_texels};
+use super::stretcher::{STRIP, Separable, Stretcher};
 use crate::quads::{Quad, Warp};
 use crate::simd::{MAX_LANES, lane_numbers, lanes, load, out_of_line, rewrite_run};
 use crate::{Blend, Color, Coloring, Filter, Paint, Rect};
@@ -73,6 +74,7 @@ impl Band<'_> {
         let Some(&filler) = scene.quads.list.first() else { return };
         let mut batch = [filler; 2 * BLOCK];
         let mut count = 0;
+        let mut stretcher = None;
         let blocks = scene.ranges.first.iter().zip(scene.ranges.last).zip(scene.quads.list.chunks(BLOCK));
         for (later_blocks, ((first, last), quads)) in (0..blocks.len()).rev().zip(blocks) {
             let reaches = u8x64::from_slice(simd, first).simd_le(index) & u8x64::from_slice(simd, last).simd_ge(index);
@@ -86,21 +88,22 @@ impl Band<'_> {
                 if scene.cancel.is_requested() {
                     return;
                 }
-                self.quads(simd, scene, &batch[..count]);
+                self.quads(simd, scene, &batch[..count], &mut stretcher);
                 count = 0;
             }
         }
     }
 
     #[inline(always)]
-    fn quads<S: Simd>(&mut self, simd: S, scene: &Scene, quads: &[Quad]) {
+    fn quads<S: Simd>(&mut self, simd: S, scene: &Scene, quads: &[Quad], stretcher: &mut Option<Stretcher>) {
         for quad in quads {
             match scene.quads.warp_of(quad) {
                 None => self.unwarped(simd, scene, quad),
                 Some(_) if scene.cancel.is_requested() => return,
                 Some(warp) => {
                     let band = &mut *self;
-                    out_of_line!(simd, band.warped(simd, scene, quad, warp));
+                    let stretcher = &mut *stretcher;
+                    out_of_line!(simd, band.warped(simd, scene, quad, warp, stretcher));
                 }
             }
         }
@@ -116,8 +119,8 @@ impl Band<'_> {
                 _ if area.size.height == 1 => {
                     self.run(simd, [area.x.into(), area.y.into()], area.size.width.into(), paint.color, Over);
                 }
-                255 => self.rectangle(simd, quad, paint.color, Replace),
-                _ => self.rectangle(simd, quad, paint.color, Over),
+                255 => self.rectangle(simd, area, paint.color, Replace),
+                _ => self.rectangle(simd, area, paint.color, Over),
             };
         }
         if let Some(patch) = scene.quads.patch_of(quad) {
@@ -126,12 +129,12 @@ impl Band<'_> {
         let source = &scene.sources[quad.source.0 as usize];
         let texels = Aligned::new(source.own, quad.texel, [quad.area.x, quad.area.y]);
         with_blender!(simd, paint, source.form, Color::CLEAR, often_plain: true, |blender| {
-            self.rectangle(simd, quad, texels, blender)
+            self.rectangle(simd, quad.area, texels, blender)
         });
     }
 
     #[inline(always)]
-    fn warped<S: Simd>(&mut self, simd: S, scene: &Scene, quad: &Quad, warp: &Warp) {
+    fn warped<S: Simd>(&mut self, simd: S, scene: &Scene, quad: &Quad, warp: &Warp, stretcher: &mut Option<Stretcher>) {
         let [a, b, c, d] = warp.corners.map(|corner| corner.as_dvec2());
         let [first, last] = warp.texels.map(|texel| texel.as_dvec2());
         let across = dvec2(last.x, first.y);
@@ -148,7 +151,7 @@ impl Band<'_> {
         };
         for (polygon, points, texels) in parts.iter().flatten() {
             match scene.quads.shading_of(warp) {
-                None => self.painted_polygon(simd, scene, quad, warp, polygon, (*points, *texels)),
+                None => self.painted_polygon(simd, scene, quad, warp, polygon, (*points, *texels), stretcher),
                 Some(shading) => memory::with_arena(|arena| {
                     let registers = arena.alloc_slice_fill_copy(shading.program.registers(), effect::Lanes([0.0; _]));
                     let band = &mut *self;
@@ -166,6 +169,7 @@ impl Band<'_> {
     }
 
     #[inline(always)]
+    #[expect(clippy::too_many_arguments, reason = "a struct of them would be kept in memory")]
     fn painted_polygon<S: Simd>(
         &mut self,
         simd: S,
@@ -174,6 +178,7 @@ impl Band<'_> {
         warp: &Warp,
         polygon: &Polygon,
         (points, texels): ([DVec2; 3], [DVec2; 3]),
+        stretcher: &mut Option<Stretcher>,
     ) {
         let paint = quad.paint;
         if paint.coloring == Coloring::Solid {
@@ -184,29 +189,76 @@ impl Band<'_> {
         }
         let source = &scene.sources[quad.source.0 as usize];
         let mapping = Mapping::new(points, texels);
+        let mut stretcher = warp.is_upright().then(|| Stretcher::in_slot(stretcher));
         if warp.filter == Filter::Point {
             let sampler = Nearest::new(source.own, mapping);
             return with_blender!(simd, paint, source.form, warp.flash, often_plain: true, |blender| {
-                self.polygon(simd, polygon, sampler, blender)
+                self.sampled_polygon(simd, polygon, stretcher.take(), sampler, blender)
             });
         }
         let weighted = source.weighted.filter(|_| weights_texels(paint));
         let sampler = Bilinear::new(weighted.unwrap_or(source.own), mapping);
         let form = if weighted.is_some() { Form::Weighted } else { source.form };
         with_blender!(simd, paint, form, warp.flash, often_plain: false, |blender| {
-            self.polygon(simd, polygon, sampler, blender)
+            self.sampled_polygon(simd, polygon, stretcher.take(), sampler, blender)
         });
     }
 
+    /// An upright polygon comes with a `stretcher`.
     #[inline(always)]
-    fn rectangle<S: Simd>(&mut self, simd: S, quad: &Quad, sampler: impl Sampler<S>, blender: impl Blender<S>) {
-        let x = usize::from(quad.area.x);
-        let width = usize::from(quad.area.size.width);
-        let top = self.top.max(quad.area.y.into());
-        let bottom = self.bottom.min(quad.area.bottom().into());
-        // Whole vectors overhang a row's end, which at the end of the band would be another thread's pixels.
-        let fits = (bottom - 1 - self.top) * self.width + x + width + lanes::<S>() <= self.pixels.len();
-        let whole_vector_bottom = if fits {
+    fn sampled_polygon<S: Simd>(
+        &mut self,
+        simd: S,
+        polygon: &Polygon,
+        stretcher: Option<&mut Stretcher>,
+        sampler: impl Sampler<S> + Separable<S>,
+        blender: impl Blender<S>,
+    ) {
+        match stretcher {
+            Some(stretcher) => out_of_line!(simd, self.stretched(simd, polygon, stretcher, sampler, blender)),
+            None => self.polygon(simd, polygon, sampler, blender),
+        }
+    }
+
+    #[inline(always)]
+    fn stretched<S: Simd>(
+        &mut self,
+        simd: S,
+        polygon: &Polygon,
+        stretcher: &mut Stretcher,
+        sampler: impl Separable<S>,
+        blender: impl Blender<S>,
+    ) {
+        let (starts, ends) = polygon.spans(simd, polygon.rows.start);
+        let right = ends[0] as usize;
+        for left in (starts[0] as usize..right).step_by(STRIP) {
+            let width = STRIP.min(right - left);
+            sampler.start_strip(simd, stretcher, [left, polygon.rows.start], width);
+            for y in polygon.rows.clone() {
+                let row = sampler.row(simd, stretcher, y);
+                if self.has_room_after::<S>(left + width, y) {
+                    self.wide_rows(simd, left, y..y + 1, width, row, blender);
+                } else {
+                    let band = &mut *self;
+                    out_of_line!(simd, band.run(simd, [left, y], width, row, blender));
+                }
+            }
+        }
+    }
+
+    /// Whole vectors overhang a row's end, which at the end of the band would be another thread's pixels.
+    #[inline(always)]
+    fn has_room_after<S: Simd>(&self, x: usize, y: usize) -> bool {
+        (y - self.top) * self.width + x + lanes::<S>() <= self.pixels.len()
+    }
+
+    #[inline(always)]
+    fn rectangle<S: Simd>(&mut self, simd: S, area: Rect, sampler: impl Sampler<S>, blender: impl Blender<S>) {
+        let x = usize::from(area.x);
+        let width = usize::from(area.size.width);
+        let top = self.top.max(area.y.into());
+        let bottom = self.bottom.min(area.bottom().into());
+        let whole_vector_bottom = if self.has_room_after::<S>(x + width, bottom - 1) {
             bottom
         } else if self.width >= lanes::<S>() {
             bottom - 1

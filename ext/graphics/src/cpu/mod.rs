@@ -8,6 +8,7 @@ mod polygon;
 mod sample;
 mod scene;
 mod shading;
+mod stretcher;
 #[cfg(test)]
 mod tests;
 

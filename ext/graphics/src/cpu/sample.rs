@@ -38,11 +38,23 @@ impl<'a> Texels<'a> {
         self.0.size
     }
 
+    /// A row's texels, and whatever follows them in memory.
+    #[inline(always)]
+    pub fn row_and_beyond(self, row: u16) -> &'a [u32] {
+        &self.0.pixels[usize::from(row) * self.0.stride..]
+    }
+
+    /// Keeps positions across, which have `FRACTION` bits after the point, between the first texel and the last.
+    #[inline(always)]
+    pub fn clamp_columns<S: Simd, const FRACTION: u32>(self, positions: S::i32s) -> S::i32s {
+        positions.min((i32::from(self.0.size.width) - 1) << FRACTION).max(0)
+    }
+
     /// The texels in these columns and rows, or the nearest ones.
     #[inline(always)]
     pub fn fetch<S: Simd>(self, columns: S::i32s, rows: S::i32s) -> S::u32s {
         let View { pixels, stride, size } = self.0;
-        let columns = columns.min(i32::from(size.width) - 1).max(0);
+        let columns = self.clamp_columns::<S, 0>(columns);
         let rows = rows.min(i32::from(size.height) - 1).max(0);
         // SAFETY: both are clamped to the view, which `new` has checked.
         unsafe { gather(columns.token(), pixels, rows * stride as i32 + columns) }
@@ -53,7 +65,7 @@ impl<'a> Texels<'a> {
     pub fn fetch_between<S: Simd>(self, u: S::i32s, v: S::i32s) -> S::u32s {
         let View { pixels, stride, size } = self.0;
         let last_v = (i32::from(size.height) - 1) << 8;
-        let u = u.min((i32::from(size.width) - 1) << 8).max(0);
+        let u = self.clamp_columns::<S, 8>(u);
         let v = v.min(last_v).max(0);
         let upper = (v >> 8) * stride as i32 + (u >> 8);
         // On the last column the neighbour is whatever follows in memory, with a weight of 0.
@@ -157,46 +169,78 @@ impl Mapping {
 
 /// The texel under each pixel's centre.
 #[derive(Clone, Copy)]
-pub struct Nearest<'a>(Texels<'a>, Mapping);
+pub struct Nearest<'a> {
+    pub texels: Texels<'a>,
+    mapping: Mapping,
+}
 
 impl<'a> Nearest<'a> {
     #[inline(always)]
     pub fn new(texels: Texels<'a>, mapping: Mapping) -> Self {
-        Self(texels, mapping)
+        Self { texels, mapping }
+    }
+
+    /// The columns and rows under the vector of pixels that starts at `(x, y)`. They may lie outside the texels.
+    #[inline(always)]
+    pub fn texels_at<S: Simd>(self, simd: S, x: usize, y: usize) -> [S::i32s; 2] {
+        // Single precision holds only the way from a nearby texel, so boundaries are right at any scale.
+        let start = self.mapping.at(x, y);
+        let near = start.floor();
+        let [u, v] = self.mapping.along_row(simd, start - near);
+        [(u.floor() + near.x as f32).to_int(), (v.floor() + near.y as f32).to_int()]
+    }
+
+    /// The row of texels that a row of an upright quad shows.
+    #[inline(always)]
+    pub fn upright_row(self, y: usize) -> u16 {
+        (self.mapping.at(0, y).y as u16).min(self.texels.size().height - 1)
     }
 }
 
 impl<S: Simd> Sampler<S> for Nearest<'_> {
     #[inline(always)]
     fn sample(self, simd: S, x: usize, y: usize) -> S::u32s {
-        let Self(texels, mapping) = self;
-        // Single precision holds only the way from a nearby texel, so boundaries are right at any scale.
-        let start = mapping.at(x, y);
-        let near = start.floor();
-        let [u, v] = mapping.along_row(simd, start - near);
-        texels.fetch::<S>((u.floor() + near.x as f32).to_int(), (v.floor() + near.y as f32).to_int())
+        let [columns, rows] = self.texels_at(simd, x, y);
+        self.texels.fetch::<S>(columns, rows)
     }
 }
 
 /// A mix of the four texels around each pixel's centre.
 #[derive(Clone, Copy)]
-pub struct Bilinear<'a>(Texels<'a>, Mapping);
+pub struct Bilinear<'a> {
+    pub texels: Texels<'a>,
+    /// To 256ths of a texel, from the first one's centre.
+    mapping: Mapping,
+}
 
 impl<'a> Bilinear<'a> {
     #[inline(always)]
     pub fn new(texels: Texels<'a>, mapping: Mapping) -> Self {
-        // In 256ths of a texel, from texel centres, and rounded to nearest.
+        // Half a texel back, and a half forward so that truncating rounds to nearest.
         let origin = mapping.origin * 256.0 - 127.5;
-        Self(texels, Mapping { origin, per_x: mapping.per_x * 256.0, per_y: mapping.per_y * 256.0 })
+        Self { texels, mapping: Mapping { origin, per_x: mapping.per_x * 256.0, per_y: mapping.per_y * 256.0 } }
+    }
+
+    /// Across and down, for the vector of pixels that starts at `(x, y)`. They may lie outside the texels.
+    #[inline(always)]
+    pub fn positions_at<S: Simd>(self, simd: S, x: usize, y: usize) -> [S::i32s; 2] {
+        let [u, v] = self.mapping.along_row(simd, self.mapping.at(x, y));
+        [u.to_int(), v.to_int()]
+    }
+
+    /// How far down the texels a row of an upright quad lies.
+    #[inline(always)]
+    pub fn upright_position(self, y: usize) -> i32 {
+        let last = (i32::from(self.texels.size().height) - 1) << 8;
+        (self.mapping.at(0, y).y as f32 as i32).min(last).max(0)
     }
 }
 
 impl<S: Simd> Sampler<S> for Bilinear<'_> {
     #[inline(always)]
     fn sample(self, simd: S, x: usize, y: usize) -> S::u32s {
-        let Self(texels, mapping) = self;
-        let [u, v] = mapping.along_row(simd, mapping.at(x, y));
-        texels.fetch_between::<S>(u.to_int(), v.to_int())
+        let [u, v] = self.positions_at(simd, x, y);
+        self.texels.fetch_between::<S>(u, v)
     }
 }
 
@@ -211,14 +255,14 @@ fn bilinear<S: Simd>(top: (S::u32s, S::u32s), bottom: (S::u32s, S::u32s), u: S::
 
 /// The fraction of each position, in both halves of its lane.
 #[inline(always)]
-fn weights<S: Simd>(position: S::i32s) -> S::u16s {
+pub fn weights<S: Simd>(position: S::i32s) -> S::u16s {
     let fraction = position & 0xff;
     (fraction | (fraction << 16)).bitcast()
 }
 
 /// Gives 256 times the mixed channels, plus a half for rounding.
 #[inline(always)]
-fn lerp<S: Simd>(from: [S::u16s; 2], to: [S::u16s; 2], weight: S::u16s) -> [S::u16s; 2] {
+pub fn lerp<S: Simd>(from: [S::u16s; 2], to: [S::u16s; 2], weight: S::u16s) -> [S::u16s; 2] {
     let rest = (weight ^ 0xff) + 1;
     [from[0] * rest + to[0] * weight + 128, from[1] * rest + to[1] * weight + 128]
 }

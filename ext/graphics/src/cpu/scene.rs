@@ -2,6 +2,7 @@
 
 use std::sync::atomic::AtomicBool;
 
+use glam::Vec2;
 use memory::Arena;
 
 use super::blend::Form;
@@ -65,7 +66,7 @@ impl<'a> Scene<'a> {
         paints_over: bool,
         cancel: &'a Cancel,
     ) -> Result<Self> {
-        let backdrop = last_backdrop(job, quads.list);
+        let backdrop = last_backdrop(job, quads);
         let quads = Quads { list: &quads.list[backdrop.unwrap_or(0)..], ..quads };
         let start = match &job.ground {
             _ if paints_over || backdrop.is_some() => Start::Keep,
@@ -149,13 +150,19 @@ pub fn weights_texels(paint: Paint) -> bool {
 }
 
 /// Most games start a frame with a backdrop, under which neither the ground nor any earlier quad shows.
-fn last_backdrop(job: &Job, quads: &[Quad]) -> Option<usize> {
-    let can_cover = |source: &Source| source.is_opaque && source.rect.size.area() >= job.size.area();
+fn last_backdrop(job: &Job, quads: Quads) -> Option<usize> {
+    let can_cover =
+        |source: &Source| source.is_opaque && (source.rect.size.area() >= job.size.area() || !quads.warps.is_empty());
+    let reaches_every_corner = |warp: &Warp| {
+        let [first, _, last, _] = warp.corners;
+        let is_enough = first.min(last).cmple(Vec2::ZERO) & first.max(last).cmpge(job.size.as_vec2());
+        warp.is_upright() && warp.shading == Warp::UNSHADED && is_enough.all()
+    };
     let covers = |quad: &Quad| {
         quad.area.size == job.size
-            && quad.warp == Quad::UNWARPED
             && quad.paint == Paint::PLAIN
+            && quads.warp_of(quad).is_none_or(reaches_every_corner)
             && can_cover(&job.sources[quad.source.0 as usize])
     };
-    job.sources.iter().any(can_cover).then(|| quads.iter().rposition(covers)).flatten()
+    job.sources.iter().any(can_cover).then(|| quads.list.iter().rposition(covers)).flatten()
 }

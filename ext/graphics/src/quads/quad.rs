@@ -55,6 +55,13 @@ pub(crate) struct Warp {
 
 impl Warp {
     pub const UNSHADED: u32 = u32::MAX;
+
+    /// Whether it only scales, mirrors or moves its texels.
+    #[inline]
+    pub fn is_upright(&self) -> bool {
+        let [first, across, last, down] = self.corners;
+        across == Vec2::new(last.x, first.y) && down == Vec2::new(first.x, last.y)
+    }
 }
 
 /// The quads of one Job, from back to front.
