@@ -20,10 +20,26 @@ pub fn lane_numbers<S: Simd>(simd: S) -> S::i32s {
     S::i32s::from_slice(simd, &NUMBERS[..lanes::<S>()])
 }
 
+/// Panics unless a vector fits at `at`. In a loop this comes to one comparison, where slicing makes two or three.
+#[inline(always)]
+fn check_vector_fits<S: Simd>(pixels: &[u32], at: usize) {
+    let places = (pixels.len() + 1).saturating_sub(lanes::<S>());
+    assert!(at < places, "a vector of pixels must lie inside its picture");
+}
+
 /// The vector at `pixels[at]`. A `Bitmap` is padded so that one can start at any of its pixels.
 #[inline(always)]
 pub fn load<S: Simd>(simd: S, pixels: &[u32], at: usize) -> S::u32s {
-    S::u32s::from_slice(simd, &pixels[at..at + lanes::<S>()])
+    check_vector_fits::<S>(pixels, at);
+    // SAFETY: it has just been checked.
+    S::u32s::from_slice(simd, unsafe { pixels.get_unchecked(at..at + lanes::<S>()) })
+}
+
+#[inline(always)]
+pub fn store<S: Simd>(vector: S::u32s, pixels: &mut [u32], at: usize) {
+    check_vector_fits::<S>(pixels, at);
+    // SAFETY: it has just been checked.
+    vector.store_slice(unsafe { pixels.get_unchecked_mut(at..at + lanes::<S>()) });
 }
 
 /// Rewrites a run of pixels a vector at a time. `$body` sees the old pixels as `$old` and their
@@ -118,11 +134,20 @@ pub fn narrow<S: Simd>([blue_red, green_alpha]: [S::u16s; 2]) -> S::u32s {
     ((blue_red >> 8) | (green_alpha & 0xff00)).bitcast()
 }
 
-/// Turns a multiple of 255 into one of 256, rounded to nearest.
+/// The reverse of `widen`, for channels that have been multiplied by 255. It rounds to nearest.
 #[inline(always)]
-pub fn rescale<S: Simd>(product: S::u16s) -> S::u16s {
-    let rounded = product + 128;
-    rounded + (rounded >> 8)
+pub fn narrow_products<S: Simd>([blue_red, green_alpha]: [S::u16s; 2]) -> S::u32s {
+    let mut blue_red = blue_red + 128;
+    let green_alpha = green_alpha + 128;
+    // Each is multiplied by 257 / 65536. On x86 the compiler makes one instruction of this loop.
+    if cfg!(target_arch = "x86_64") {
+        for lane in blue_red.as_mut_slice() {
+            *lane = ((u32::from(*lane) * 257) >> 16) as u16;
+        }
+    } else {
+        blue_red = (blue_red + (blue_red >> 8)) >> 8;
+    }
+    (blue_red | ((green_alpha + (green_alpha >> 8)) & 0xff00)).bitcast()
 }
 
 /// Channel by channel, with 255 as one.
@@ -130,7 +155,7 @@ pub fn rescale<S: Simd>(product: S::u16s) -> S::u16s {
 pub fn multiply<S: Simd>(a: S::u32s, b: S::u32s) -> S::u32s {
     let a = widen::<S>(a);
     let b = widen::<S>(b);
-    narrow::<S>([rescale::<S>(a[0] * b[0]), rescale::<S>(a[1] * b[1])])
+    narrow_products::<S>([a[0] * b[0], a[1] * b[1]])
 }
 
 /// Channel by channel, stopping at 255.

@@ -16,7 +16,7 @@ use super::sample::{Aligned, Bilinear, Mapping, Nearest, Sampler};
 use super::scene::{BLOCK, Scene, Start, weights_texels};
 use super::stretcher::{STRIP, Separable, Stretcher};
 use crate::quads::{Quad, Warp};
-use crate::simd::{MAX_LANES, lane_numbers, lanes, load, out_of_line, rewrite_run};
+use crate::simd::{MAX_LANES, lane_numbers, lanes, load, out_of_line, rewrite_run, store};
 use crate::{Blend, Color, Coloring, Filter, Paint, Rect};
 
 pub struct Band<'a> {
@@ -328,13 +328,17 @@ impl Band<'_> {
         let Self { ref mut pixels, width: stride, top, .. } = *self;
         let pixels = &mut **pixels;
         for y in rows {
-            let (body, end) = pixels[(y - top) * stride + x..][..whole + lanes::<S>()].split_at_mut(whole);
-            for (i, vector) in body.chunks_exact_mut(lanes::<S>()).enumerate() {
-                blender.blend(sampler.sample(simd, x + i * lanes::<S>(), y), load(simd, vector, 0)).store_slice(vector);
+            let start = (y - top) * stride + x;
+            let mut offset = 0;
+            while offset < whole {
+                let below = load(simd, pixels, start + offset);
+                store::<S>(blender.blend(sampler.sample(simd, x + offset, y), below), pixels, start + offset);
+                offset += lanes::<S>();
             }
             if whole < width {
-                let below = load(simd, end, 0);
-                inside.select(blender.blend(sampler.sample(simd, x + whole, y), below), below).store_slice(end);
+                let below = load(simd, pixels, start + whole);
+                let mixed = blender.blend(sampler.sample(simd, x + whole, y), below);
+                store::<S>(inside.select(mixed, below), pixels, start + whole);
             }
         }
     }

@@ -5,7 +5,7 @@
 
 use fearless_simd::prelude::*;
 
-use crate::simd::{alphas, multiply, narrow, premultiply, rescale, saturating_add, shuffle, widen};
+use crate::simd::{alphas, multiply, narrow_products, premultiply, saturating_add, shuffle, widen};
 use crate::{Blend, Color, Coloring, Paint};
 
 const RGB: u32 = Color::RGB_BITS;
@@ -48,10 +48,7 @@ impl<S: Simd> Blender<S> for Over {
         let alpha: S::u16s = shuffle::<S>(green_alpha, 0x0302_0302).bitcast();
         let green_one: S::u16s = (green_alpha | 0x00ff_0000).bitcast();
         let rest = alpha ^ 0xff;
-        narrow::<S>([
-            rescale::<S>(blue_red * alpha + below[0] * rest),
-            rescale::<S>(green_one * alpha + below[1] * rest),
-        ])
+        narrow_products::<S>([blue_red * alpha + below[0] * rest, green_one * alpha + below[1] * rest])
     }
 }
 
@@ -64,7 +61,7 @@ impl<S: Simd> Blender<S> for WeightedOver {
     fn blend(self, source: S::u32s, below: S::u32s) -> S::u32s {
         let below = widen::<S>(below);
         let rest = (alphas::<S>(source) ^ !0).bitcast::<S::u16s>() & 0xff;
-        saturating_add::<S>(source, narrow::<S>([rescale::<S>(below[0] * rest), rescale::<S>(below[1] * rest)]))
+        saturating_add::<S>(source, narrow_products::<S>([below[0] * rest, below[1] * rest]))
     }
 }
 

@@ -9,7 +9,7 @@
 use fearless_simd::prelude::*;
 
 use super::sample::{Bilinear, Nearest, Sampler, Texels, lerp, weights};
-use crate::simd::{MAX_LANES, lanes, load, narrow, widen};
+use crate::simd::{MAX_LANES, lanes, load, narrow, store, widen};
 
 /// The most pixels across that are done at once. The buffers then stay in the nearest cache.
 pub const STRIP: usize = 512;
@@ -29,7 +29,7 @@ impl Line {
 
     #[inline(always)]
     fn set<S: Simd>(&mut self, offset: usize, vector: S::u32s) {
-        vector.store_slice(&mut self.0[offset % STRIP..][..lanes::<S>()]);
+        store::<S>(vector, &mut self.0, offset % STRIP);
     }
 }
 
@@ -226,5 +226,48 @@ impl<S: Simd> Sampler<S> for BetweenRows<'_, S> {
         let upper = [self.upper[0].get(simd, offset).bitcast(), self.upper[1].get(simd, offset).bitcast()];
         let lower = [self.lower[0].get(simd, offset).bitcast(), self.lower[1].get(simd, offset).bitcast()];
         narrow::<S>(lerp::<S>(upper, lower, self.share))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use fearless_simd::dispatch;
+    use glam::{DAffine2, dvec2};
+
+    use super::super::sample::Mapping;
+    use super::*;
+    use crate::Size;
+    use crate::image::Bitmap;
+
+    #[inline(always)]
+    fn compare<S: Simd>(simd: S, sampler: impl Sampler<S> + Separable<S>, [left, top]: [usize; 2], width: usize) {
+        let mut slot = None;
+        let stretcher = Stretcher::in_slot(&mut slot);
+        sampler.start_strip(simd, stretcher, [left, top], width);
+        for y in top..top + 12 {
+            let row = sampler.row(simd, stretcher, y);
+            for x in (left..left + width).step_by(lanes::<S>()) {
+                assert_eq!(row.sample(simd, x, y).as_slice(), sampler.sample(simd, x, y).as_slice(), "at {x}, {y}");
+            }
+        }
+    }
+
+    #[test]
+    fn rows_have_the_very_pixels_that_the_general_samplers_give() {
+        let mut random = fastrand::Rng::with_seed(6);
+        for level in crate::simd::all_levels().repeat(150) {
+            let size = Size::new(random.u16(1..90), random.u16(1..12));
+            let bitmap = Bitmap::from_pixels(size, (0..size.area()).map(|_| random.u32(..))).unwrap();
+            let texels = Texels::new(bitmap.view()).unwrap();
+            let mut step = || random.choice([1.0, -1.0, 0.5, -0.25, 0.013, 0.999, 1.001, -1.7, 3.0, 40.0]).unwrap();
+            let steps = dvec2(step(), step());
+            let corner = [random.usize(..40), random.usize(..40)];
+            let first_texel = dvec2(random.f64(), random.f64()) * size.as_vec2().as_dvec2();
+            let origin = first_texel - steps * dvec2(corner[0] as f64, corner[1] as f64);
+            let mapping = Mapping::of(DAffine2::from_scale_angle_translation(steps, 0.0, origin));
+            let width = random.usize(1..=STRIP);
+            dispatch!(level, simd => compare(simd, Nearest::new(texels, mapping), corner, width));
+            dispatch!(level, simd => compare(simd, Bilinear::new(texels, mapping), corner, width));
+        }
     }
 }
