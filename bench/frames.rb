@@ -8,7 +8,8 @@ require_relative "scenes"
 # Whole frames, beside each peer that loads. A peer that needs another Ruby or load path gets its
 # command from BENCH_GOSU, BENCH_SDL2 or BENCH_RUBY2D.
 class Frames
-  PEERS = { "Blend2D" => "blend2d", "Gosu" => "gosu", "ruby-sdl2" => "sdl2", "Ruby2D" => "ruby2d", "cairo" => "cairo" }.freeze
+  PEERS = { "Blend2D" => "blend2d", "Gosu" => "gosu", "ruby-sdl2" => "sdl2", "Ruby2D" => "ruby2d",
+            "cairo" => "cairo" }.freeze
   # The mean difference per channel, of 255, above which a contender did not draw the same picture.
   LIKENESS = 8
   # Each library rounds advances its own way, so the same text drifts apart along a line.

@@ -7,9 +7,9 @@ module Scenes
   FONT = File.expand_path("../fonts/ume-pgo4.ttf", __dir__)
   PHOTOGRAPH = File.expand_path("../examples/lake.jpg", __dir__)
 
-  Scene = Struct.new(:name, :kind, :goal, :total, :side, :images, :width, :height, :window, :filter,
+  Scene = Struct.new(:name, :kind, :goal, :total, :side, :images, :width, :height, :window, :sampling,
                      keyword_init: true) do
-    def initialize(images: 1, width: 640, height: 480, filter: :linear, **) = super
+    def initialize(images: 1, width: 640, height: 480, sampling: :linear, **) = super
 
     def image_paths(folder) = Array.new(images) { File.join(folder, "#{kind}_#{side}_#{_1}.png") }
 
@@ -76,32 +76,33 @@ module Scenes
   end
 
   ALL = [
-    Scene.new(name: "10,000 32x32", kind: :sprites, goal: 4, total: 10_000, side: 32),
-    Scene.new(name: "50,000 4x4", kind: :sprites, goal: 3, total: 50_000, side: 4),
+    Scene.new(name: "10,000 32x32", kind: :sprites, goal: 1.5, total: 10_000, side: 32),
+    Scene.new(name: "50,000 4x4", kind: :sprites, total: 50_000, side: 4),
     Scene.new(name: "50,000 4x4, draw_many", kind: :many, goal: 2, total: 50_000, side: 4),
-    Scene.new(name: "10,000 32x32, mixed", kind: :sprites, goal: 4, total: 10_000, side: 32, images: 64),
+    Scene.new(name: "10,000 32x32, mixed", kind: :sprites, goal: 1.3, total: 10_000, side: 32, images: 64),
     Scene.new(name: "50 32x32", kind: :sprites, total: 50, side: 32),
     Scene.new(name: "3,000 75x75, mixed, 1920x1080", kind: :sprites, total: 3000, side: 75, images: 20,
               width: 1920, height: 1080),
-    Scene.new(name: "5,000 turned and scaled", kind: :turned, goal: 3, total: 5000, side: 32),
+    Scene.new(name: "5,000 turned and scaled", kind: :turned, goal: 6, total: 5000, side: 32),
     Scene.new(name: "1,000 doubled, linear", kind: :doubled, goal: 8, total: 1000, side: 32),
-    Scene.new(name: "1,000 doubled, point", kind: :doubled, goal: 5, total: 1000, side: 32, filter: :point),
-    *%i[linear point].map do |filter|
-      Scene.new(name: "480x270 to 1920x1080, #{filter}", kind: :enlarged, goal: 4, total: 1, side: 480, filter:,
+    Scene.new(name: "1,000 doubled, point", kind: :doubled, goal: 5, total: 1000, side: 32, sampling: :point),
+    *%i[linear point].map do |sampling|
+      Scene.new(name: "480x270 to 1920x1080, #{sampling}", kind: :enlarged, goal: 4, total: 1, side: 480, sampling:,
                 width: 1920, height: 1080)
     end,
     Scene.new(name: "1280x720 map, 3 layers", kind: :tiles, goal: 3, total: 3, side: 16, images: 64,
               width: 1280, height: 720),
     Scene.new(name: "200 lines of changing text", kind: :text, goal: 3, total: 200, side: 16, width: 1280, height: 720),
     Scene.new(name: "a window with 50 sprites", kind: :sprites, total: 50, side: 32, window: true),
-    Scene.new(name: "a 1920x1080 window with 50 sprites", kind: :sprites, total: 50, side: 32, window: true,
+    Scene.new(name: "a 1920x1080 window with 50 sprites", kind: :sprites, goal: 3, total: 50, side: 32, window: true,
               width: 1920, height: 1080),
     Scene.new(name: "10,000 lines and boxes", kind: :shapes, goal: 3, total: 10_000, side: 60),
     Scene.new(name: "chain of 50 targets", kind: :chain, goal: 3, total: 50, side: 16, width: 64, height: 64),
-    *{ circles: "translucent circles", gradient_boxes: "rounded boxes with gradients", stars: "translucent stars",
-       kept_stars: "stars from one Path", whole_stars: "stars from one Path, at whole pixels",
-       curves: "stroked curves" }.map do |kind, name|
-      Scene.new(name: "2,000 #{name}", kind:, total: 2000, side: 60, width: 1280, height: 720)
+    *{ circles: ["translucent circles", 2], gradient_boxes: ["rounded boxes with gradients", 2],
+       stars: ["translucent stars", 1], kept_stars: ["stars from one Path", 2],
+       whole_stars: ["stars from one Path, at whole pixels", 2],
+       curves: ["stroked curves", 1] }.map do |kind, (name, goal)|
+      Scene.new(name: "2,000 #{name}", kind:, goal:, total: 2000, side: 60, width: 1280, height: 720)
     end
   ].freeze
 

@@ -9,7 +9,8 @@ class Blend2DContender < Contender
   PROGRAM = ENV.fetch("BLEND2D_PROGRAM") { raise LoadError, "BLEND2D_PROGRAM is not set" }
 
   def run(timer, (kind, variants))
-    settings = [kind, @scene.filter, @scene.width, @scene.height, @scene.kind == :enlarged ? 1 : 0, FrameTimer::SECONDS]
+    is_covered = @scene.kind == :enlarged ? 1 : 0
+    settings = [kind, @scene.sampling, @scene.width, @scene.height, is_covered, FrameTimer::SECONDS]
     input = [*settings, *[@paths, @scene.star(20, 0).flatten, variants].map { counted(_1) }].join(" ")
     runs = [0, Etc.nprocessors].map do |threads|
       output, status = Open3.capture2(PROGRAM, threads.to_s, "#{@picture}.png", stdin_data: input)
@@ -28,7 +29,8 @@ class Blend2DContender < Contender
 
   def doubled
     side = @scene.side
-    [:scaled, @scene.sprites.map { |xs, ys| xs.zip(ys).map { |x, y| [x - (side / 2), y - (side / 2), 2 * side, 2 * side] } }]
+    box_around = proc { |x, y| [x - (side / 2), y - (side / 2), 2 * side, 2 * side] }
+    [:scaled, @scene.sprites.map { |xs, ys| xs.zip(ys).map(&box_around) }]
   end
 
   def enlarged = [:scaled, [[[0, 0, @scene.width, @scene.height]]]]

@@ -11,7 +11,7 @@ class DXRubyContender < Contender
     super
     @target = @scene.window ? Window : RenderTarget.new(@scene.width, @scene.height, [0, 0, 0])
     @images = @paths.map { Image.load(_1) }
-    @target.mag_filter = @scene.filter == :point ? TEXF_POINT : TEXF_LINEAR
+    @target.mag_filter = @scene.sampling == :point ? TEXF_POINT : TEXF_LINEAR
   end
 
   def run(timer, draw)

@@ -31,7 +31,8 @@ time("draw_many, a frame of 250,000 4x4", copy) { target.draw_many(dot, packed).
 
 places = Array.new(1000) { [random.rand(600), random.rand(440)] }
 frames = {
-  "draw_scale, doubled" => ->(x, y) { target.draw_scale(x, y, images[0], 2, 2) },
+  "draw_scale, mirrored" => ->(x, y) { target.draw_scale(x, y, images[0], -1, 1) },
+  "draw_scale, to 0.7" => ->(x, y) { target.draw_scale(x, y, images[0], 0.7, 0.7) },
   "draw_morph" => ->(x, y) { target.draw_morph(x, y, x + 40, y + 5, x + 30, y + 36, x - 4, y + 30, images[0]) },
   "draw_circle" => ->(x, y) { target.draw_circle(x, y, 16, C_RED) },
   "draw_circle_fill" => ->(x, y) { target.draw_circle_fill(x, y, 16, C_RED) },
