@@ -37,6 +37,10 @@ RSpec.describe "The dxruby command", :in_empty_folder do
     end
   end
 
+  it "turns on YJIT", :once, if: defined?(RubyVM::YJIT.enable) do
+    expect(play("p RubyVM::YJIT.enabled?")).to eq "true\n"
+  end
+
   it "leaves File, the source and the game's own names alone", :once do
     write "Map.txt" => "1\r\n\x93\x87"
     expect(play(<<~'RUBY')).to eq %([false, [], "1\\r\\n\\x93\\x87", 2, [], nil]\n)

@@ -29,6 +29,8 @@ module DXRubyRS
       def compat? = @options.fetch(:compat, false)
 
       def start
+        # Ruby 3.3 and later have this, though not on Windows.
+        RubyVM::YJIT.enable if defined?(RubyVM::YJIT.enable)
         WindowsRuby.install
         compat? ? install_compat : @hint = CompatHint.new(@run.script)
         @timing = Timing.new(@run)
