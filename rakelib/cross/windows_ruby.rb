@@ -17,10 +17,11 @@ module Cross
     # The package and the release that has each. Debian has no source of 3.2 or 4.0.
     SOURCES = { "3.1" => %w[ruby3.1 bookworm], "3.3" => %w[ruby3.3 trixie],
                 "3.4" => %w[ruby3.4=3.4.5-1~exp1 experimental] }.freeze
+    # Extensions that no spec needs are left out, since each adds minutes or needs another library.
     CONFIGURATION = %W[
       --quiet --build=x86_64-linux-gnu --host=#{MinGW::HOST} --enable-shared --enable-load-relative --without-gmp
       --disable-install-doc --disable-jit-support --disable-yjit --disable-rjit
-      --with-out-ext=openssl,fiddle,readline,win32ole,pty,syslog
+      --with-out-ext=bigdecimal,fiddle,nkf,openssl,pty,readline,socket,syslog,win32,win32ole
       LIBS=-l:libwinpthread.a optflags=-O1 debugflags= warnflags=-w
     ].freeze
     # Ruby finds the C runtime's table of files by reading the machine code of `_isatty`. In Wine's, the table's
