@@ -33,7 +33,7 @@ RSpec.describe "dxruby doctor", :in_empty_folder, :once do
   end
 
   describe "with the original installed" do
-    let(:env) { { "GEM_PATH" => ["#{Dir.pwd}/store", *Gem.path].join(File::PATH_SEPARATOR) } }
+    let(:env) { { "GEM_PATH" => ["#{Dir.pwd}/store", *Gem.path].join(File::PATH_SEPARATOR), "RUBYOPT" => nil } }
 
     before do
       specification = Gem::Specification.new("dxruby", "1.4.7") { _1.summary = "The original" }

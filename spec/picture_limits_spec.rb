@@ -12,7 +12,7 @@ RSpec.describe "Pictures at their limits", :in_empty_folder, :once do
         puts e.message
       end
       #{setup}
-      unless Gem.win_platform?
+      if Process.respond_to?(:setrlimit)
         Process.setrlimit(:AS, (File.read("/proc/self/status")[/VmSize:\\s*(\\d+)/, 1].to_i << 10) + (#{megabytes} << 20))
         Process.setrlimit(:CPU, Process.clock_gettime(Process::CLOCK_PROCESS_CPUTIME_ID).ceil + 10)
       end
