@@ -138,6 +138,8 @@ RSpec.describe "The binding", :once do
       # at every depth until it has succeeded a few times.
       it "on #{place} leaves the #{renderer} renderer usable" do
         sizes = %w[THREAD FIBER].to_h { ["RUBY_#{_1}_VM_STACK_SIZE", (16 << 20).to_s] }
+        # Windows' Ruby takes a margin of 1 MB from a thread with such a stack, and then misjudges where it ends.
+        sizes["RUBY_THREAD_MACHINE_STACK_SIZE"] = (2 << 20).to_s if Gem.win_platform?
         expect(output_of(<<~RUBY, env: sizes.merge("DXRUBY_RENDERER" => renderer))).to eq "[true, #{C_RED}]"
           hlsl = "float4 P() : COLOR { return float4(1, 0, 0, 1); } technique { pass { PixelShader = compile ps_2_0 P(); } }"
           work = lambda do

@@ -20,9 +20,10 @@ RSpec.describe "The dxruby command", :in_empty_folder do
             TRUE = 1
             __END__
           RUBY
+    # Windows finds a name in any case by itself, and then Ruby loads a script again.
     expect(dxruby(*%w[run -C], "a; b", *%w[-- -game.rb --fast]).first).to eq <<~TEXT
-      [false, 2, 3, true, ["--fast"], Ayame, DXRubyExtension::CollisionBox, ""]
-      [Integer, true, true, false, 1]
+      [#{Gem.win_platform?}, 2, 3, true, ["--fast"], Ayame, DXRubyExtension::CollisionBox, ""]
+      [Integer, true, true, #{Gem.win_platform?}, 1]
     TEXT
   end
 
@@ -41,7 +42,7 @@ RSpec.describe "The dxruby command", :in_empty_folder do
     expect(play("p RubyVM::YJIT.enabled?")).to eq "true\n"
   end
 
-  it "leaves File, the source and the game's own names alone", :once do
+  it "leaves File, the source and the game's own names alone", :once, unix: "Windows has these habits itself" do
     write "Map.txt" => "1\r\n\x93\x87"
     expect(play(<<~'RUBY')).to eq %([false, [], "1\\r\\n\\x93\\x87", 2, [], nil]\n)
       $dxruby_no_include = true
@@ -52,7 +53,8 @@ RSpec.describe "The dxruby command", :in_empty_folder do
     RUBY
   end
 
-  it "says when --compat would have mended a game's death, and only then", :untyped, :once do
+  it "says when --compat would have mended a game's death, and only then", :untyped, :once,
+     unix: "these games do not die on Windows" do
     write "Data/Map.txt" => "wall\r\n", "words.txt" => "島根".encode("Windows-31J")
     mendable = ["File.read('data/map.txt')", "File.write('data/new', '')", "Dir.chdir('Data') { open('map.txt') }",
                 "File.rename('Data/Map.txt', 'DATA/Map.txt')", "File.read('Data\\\\Map.txt')",
@@ -72,12 +74,18 @@ RSpec.describe "The dxruby command", :in_empty_folder do
     write "ship.rb" => "1", "level" => "2", "tool" => "#!/usr/bin/ruby"
     play("require 'dxruby'; load './level'; Window.loop {}", *%w[--frames 2 --record run])
     File.link("run", "hard")
-    { "soft" => "ship.rb", "here" => ".", "loose" => "new.gif" }.each { |link, target| File.symlink(target, link) }
+    refusals = { "--gif ship.rb" => "Ruby script", "--screenshot tool" => "Ruby script",
+                 "--gif level" => "script that the game loads", "--record level" => "script that the game loads",
+                 "--replay run --screenshot hard" => "being played", "--gif mix" => "also the file" }
+    if Gem.win_platform?
+      refusals.update("--gif SHIP.RB" => "Ruby script", "--gif new --screenshot NEW" => "also the file")
+    else
+      { "soft" => "ship.rb", "here" => ".", "loose" => "new.gif" }.each { |link, target| File.symlink(target, link) }
+      refusals.update("--record soft" => "Ruby script", "--gif new --screenshot here/new" => "also the file",
+                      "--gif new.gif --record loose" => "also the file")
+    end
     before = Dir["*"].to_h { [_1, File.file?(_1) && File.binread(_1)] }
-    { "--gif ship.rb" => "Ruby script", "--record soft" => "Ruby script", "--screenshot tool" => "Ruby script",
-      "--gif level" => "script that the game loads", "--record level" => "script that the game loads",
-      "--gif new --screenshot here/new" => "also the file", "--gif new.gif --record loose" => "also the file",
-      "--replay run --screenshot hard" => "being played", "--gif mix" => "also the file" }.each do |words, cause|
+    refusals.each do |words, cause|
       result = dxruby("game.rb", "--frames", "2", *words.split, env: { "DXRUBY_AUDIO" => words[/mix/] })
       expect(result).to match failure(/\Adxruby: cannot write .*#{cause}.*\n\z/)
     end

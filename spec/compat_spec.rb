@@ -27,12 +27,17 @@ RSpec.describe "dxruby --compat", :in_empty_folder, :once do
         [File.basename(M), File.dirname(M), File.realpath("map.TXT", "data")[-12..]] # => ["MAP.txt.", "data", "Data/Map.txt"]
         File.write("DATA/map.txt", "2"); File.open("data/MAP.TXT", "a") { _1 << 3 }; File.binread("Data/Map.txt") # => "23"
         FileUtils.mkdir_p("data/SUB/new"); FileUtils.cp(M, "data/sub/NEW"); Dir.glob("**/new/*") # => ["Data/Sub/new/MAP.txt."]
-        File.symlink("map.txt", "data/Link"); [File.read("data/link"), File.unlink("data/LINK")] # => ["23", 1]
         (Dir.mkdir("data") rescue $!.class) # => Errno::EEXIST
         File.rename("data/map.txt", "data/MAP.txt"); File.rename("DATA/B.txt", "data/_C.TXT"); Dir.children("data") # => ["MAP.txt", "Sub", "_c.txt"]
         Dir.chdir("data/sub") { File.read("島.TXT".encode("Windows-31J")) } # => "島"
         File.chmod(0o600, M); File.utime(nil, nil, M); IO.copy_stream(M, "DATA/copy"); File.delete(M, "data/COPY") # => 2
         FileUtils.rm_r("data"); Dir.children(".") # => ["game.rb"]
+      RUBY
+    end
+
+    it "has that rule for links too", unix: "on Windows they need a privilege" do
+      expect_values(<<~RUBY)
+        File.symlink("map.txt", "data/Link"); [File.read("data/link"), File.unlink("data/LINK")] # => ["1", 1]
       RUBY
     end
 
@@ -46,7 +51,7 @@ RSpec.describe "dxruby --compat", :in_empty_folder, :once do
       RUBY
     end
 
-    it "agrees with a folder that ignores case, through random changes" do
+    it "agrees with a folder that ignores case, through random changes", unix: "Windows ignores case itself" do
       expect(compat(<<~'RUBY')).to eq "true\n"
         random = Random.new(1)
         name = -> { "data/sub/file#{random.rand(150)}".gsub(/./) { random.rand(2).zero? ? _1.upcase : _1 } }
@@ -64,7 +69,7 @@ RSpec.describe "dxruby --compat", :in_empty_folder, :once do
       RUBY
     end
 
-    it "lists a large folder once, and reads no more of a file than a sample" do
+    it "lists a large folder once, and reads no more of a file than a sample", unix: "its 64 GB file must be sparse" do
       300.times { File.write("Data/Old#{_1}", "") }
       File.open("Data/Huge", "w") { _1.truncate(1 << 36) && _1.puts("first") }
       expect(compat(<<~'RUBY')).to eq %([1, "first\\n"]\n)
@@ -96,10 +101,12 @@ RSpec.describe "dxruby --compat", :in_empty_folder, :once do
     it "gives back any bytes as they were written" do
       expect(compat(<<~'RUBY')).to eq "[true]\n"
         random = Random.new(2)
+        # Windows' own text mode ends a file at 26.
+        alphabet = [13, 10, *(26 unless RUBY_PLATFORM.include?("mingw")), 0, 0x93, 0x87, 65, 255]
         readers = [:read, -> { _1.to_a.map(&:b).join }, -> { _1.each_line(2).map(&:b).join },
                    -> { _1.each_char.map(&:b).join }, -> { _1.each_byte.to_a.pack("C*") }]
         results = Array.new(400) do
-          bytes = Array.new(random.rand(12)) { [13, 10, 26, 0, 0x93, 0x87, 65, 255].sample(random:) }.pack("C*")
+          bytes = Array.new(random.rand(12)) { alphabet.sample(random:) }.pack("C*")
           File.open("save", "w") { _1.write(bytes) }
           readers.map { File.open("save", &_1).b } << File.read("save").b == [bytes] * 6 || bytes
         end

@@ -16,13 +16,14 @@ RSpec.describe "Loading and saving by name", :in_empty_folder, :once do
     save("Shots/a.png", C_RED)
     save("shots\\A.png", C_BLUE)
     save("SHOTS/島.png".encode("Windows-31J"), C_GREEN)
-    expect(%w[a A 島].map { color_in("Shots/#{_1}.png") }).to eq [C_RED, C_BLUE, C_GREEN]
+    expect(%w[a A 島].map { color_in("Shots/#{_1}.png") }).to eq [Gem.win_platform? ? C_BLUE : C_RED, C_BLUE, C_GREEN]
   end
 
   it "names the folder in which it looked for a missing file" do
     Dir.mkdir("Art")
+    art = "#{Dir.pwd}/#{Gem.win_platform? ? "art" : "Art"}"
     [-> { Image.load(_1) }, -> { Sound.new(_1) }, -> { Font.install(_1) }].each do |load|
-      expect { load["art/none"] }.to raise_error(DXRubyError, end_with("directory (looked in #{Dir.pwd}/Art)"))
+      expect { load["art/none"] }.to raise_error(DXRubyError, end_with("directory (looked in #{art})"))
       expect { load["no/none"] }.to raise_error(DXRubyError, end_with("#{Dir.pwd}/no, which does not exist)"))
     end
   end

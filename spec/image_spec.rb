@@ -36,7 +36,7 @@ RSpec.describe Image, :once, :in_empty_folder do
     end
 
     it "are never commands" do
-      expect { described_class.load("|touch ran") }.to raise_error(DXRubyError, /No such file/)
+      expect { described_class.load("|touch ran") }.to raise_error(DXRubyError, /No such file|Invalid argument/)
       expect(File).not_to exist("ran")
     end
   end
@@ -48,7 +48,7 @@ RSpec.describe Image, :once, :in_empty_folder do
       expect { described_class.load("none.png") }.to raise_error(DXRubyError, /none.png: No such file/)
       expect { described_class.load("text.png") }.to raise_error(DXRubyError, /text.png: it is not a PNG/)
       expect { described_class.load("short.png") }.to raise_error(DXRubyError, /short.png: /)
-      expect { described_class.load(".") }.to raise_error(DXRubyError, /Is a directory/)
+      expect { described_class.load(".") }.to raise_error(DXRubyError, Gem.win_platform? ? /error 5/ : /Is a directory/)
     end
 
     it "refuses a tiny file that claims to be huge" do

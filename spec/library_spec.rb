@@ -38,7 +38,11 @@ RSpec.describe "The library" do
   end
 
   describe "DXRUBY_RENDERER", :once do
-    let(:no_drivers) { { "VK_ICD_FILENAMES" => "/none", "VK_DRIVER_FILES" => "/none", "WGPU_BACKEND" => "vulkan" } }
+    # Wine's Vulkan does not see these variables, so on Windows the back end is one that is not there.
+    let(:no_drivers) do
+      { "VK_ICD_FILENAMES" => "/none", "VK_DRIVER_FILES" => "/none",
+        "WGPU_BACKEND" => Gem.win_platform? ? "metal" : "vulkan" }
+    end
 
     def renderer(setting, env = {})
       output_of("Image.new(1, 1); puts((DXRubyRS.renderer rescue $!))", env: env.merge("DXRUBY_RENDERER" => setting))

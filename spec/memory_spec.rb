@@ -56,7 +56,7 @@ RSpec.describe DXRubyRS::Memory do
   it "collects garbage at the limit, and raises only when that does not help" do
     expect(output_of(<<~RUBY)).to match(/\Amemory is over its limit of 30000000 bytes:\n.*\nimages +28\d{6}.*fine\z/m)
       DXRubyRS::Memory.limit = 30_000_000
-      100.times { Image.new(1000, 1000) }
+      Thread.new { 100.times { Image.new(1000, 1000) } }.join # Its stack keeps none of them.
       kept = []
       begin 100.times { kept << Image.new(1000, 1000) }; rescue DXRubyError => e then puts e.message end
       kept.each(&:dispose)

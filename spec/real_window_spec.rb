@@ -66,7 +66,7 @@ RSpec.describe "A real window", :window do
 
   it "ends the loop when it is taken away" do
     LiveGame.play(game) do |live|
-      live.xdotool("windowclose", live.window)
+      live.take_window_away
       expect(live.line).to eq "closed\n"
     end
   end
@@ -89,7 +89,10 @@ RSpec.describe "A real window", :window do
   it "takes its caption in any encoding, and its place", :once do
     LiveGame.play("Window.caption = 'ゲーム'.encode('Windows-31J'); #{game}") do |live|
       report = live.xdotool("getwindowname", live.window, "getwindowgeometry", live.window)
-      expect(report).to include("ゲーム", "Position: 40,50", "Geometry: 100x60")
+      expect(report).to include("ゲーム", "Geometry: 100x60")
+      # Windows counts its frame and title bar, even with no window manager to draw them.
+      place = Gem.win_platform? ? [be_between(40, 48), be_between(50, 82)] : [40, 50]
+      expect(report.match(/Position: (\d+),(\d+)/).captures.map(&:to_i)).to match place
     end
   end
 

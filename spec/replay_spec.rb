@@ -120,6 +120,7 @@ RSpec.describe "Record and replay", :in_empty_folder do
       early = [rand, Time.now.to_f, Random.new.rand]
       %w[dxruby date securerandom benchmark].each { require _1 }
       clocks = Process.constants.grep(/CLOCK_(MONOTONIC|REALTIME|BOOTTIME|.*CPUTIME_ID)(_RAW|_COARSE)?\\z/)
+      clocks.select! { Process.clock_getres(Process.const_get(_1)) rescue false } # Windows names more than it has.
       Window.loop do
         p early, [-> { srand }, -> { Kernel.srand }, -> { Random.srand }].map { [_1.call, rand, [*1..9].shuffle] }
         p Random.new_seed, Random.urandom(4), SecureRandom.uuid, Class.new(Random).new.rand

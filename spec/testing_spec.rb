@@ -121,7 +121,7 @@ RSpec.describe "dxruby_rs/testing", :in_empty_folder, :once do
 
   it "asserts for Minitest" do
     Image.new(1, 1, C_RED).save("red.png")
-    output, = run_ruby("-rminitest/autorun", "-rdxruby_rs/testing", "-e", <<~RUBY)
+    output, = run_ruby("-rrubygems", "-rminitest/autorun", "-rdxruby_rs/testing", "-e", <<~RUBY)
       class Pictures < Minitest::Test
         def test_same = assert_picture("red.png", RenderTarget.new(1, 1, C_RED))
         def test_other = assert_picture("red.png", Image.new(1, 1, C_BLUE))

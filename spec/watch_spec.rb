@@ -38,7 +38,7 @@ RSpec.describe "dxruby --watch", :in_empty_folder, :once do
     lines
   end
 
-  def edit(path, from, to) = File.write(path, File.read(path).sub(from, to))
+  def edit(path, from, to) = File.binwrite(path, File.binread(path).sub(from, to))
 
   it "takes in edits, keeping the state, and waits out errors", :untyped, :window do
     Image.new(4, 4, C_RED).save("art.png")
@@ -139,7 +139,7 @@ RSpec.describe "dxruby --watch", :in_empty_folder, :once do
   end
 
   it "leaves no earlier process running after a restart" do
-    watch("lock = File.open('.lock', 'w'); word = :old", "[word, lock.flock(File::LOCK_EX | File::LOCK_NB)].join") do
+    watch("lock = File.open('.lock', 'w'); word = [:old, lock.flock(File::LOCK_EX | File::LOCK_NB)].join", "word") do
       lines_until(/old/)
       edit("game.rb", ":old", ":new")
       expect(lines_until(/new/)).to eq %w[start new0]

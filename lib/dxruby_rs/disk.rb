@@ -8,6 +8,9 @@ module DXRubyRS
        size? stat symlink symlink? sysopen utime writable?].each { define_singleton_method(_1, &File.method(_1)) }
     %i[children glob mkdir rmdir].each { define_singleton_method(_1, &Dir.method(_1)) }
 
+    # Their names as bytes. Windows gives them right only as text.
+    def self.entries_in(folder) = children(folder, encoding: Encoding::UTF_8).map(&:b)
+
     # A link that leads nowhere has a name too.
     def self.entry?(path) = exist?(path) || symlink?(path)
   end

@@ -6,7 +6,7 @@ require "tempfile"
 
 # A game in a real window, on an X server of its own. It evaluates what it is asked between frames.
 class LiveGame
-  PATIENCE = 20
+  PATIENCE = 60
   FIXTURES = File.expand_path("../fixtures", __dir__)
   PROGRAM = <<~'RUBY'
     require "dxruby"
@@ -106,6 +106,13 @@ class LiveGame
   def x_tool(*words) = Tools.run(*words, env: self.class.environment)
 
   def xdotool(*words) = x_tool("xdotool", *words).force_encoding(Encoding::UTF_8)
+
+  # Without /F, taskkill only asks a process's windows to close.
+  def take_window_away
+    return xdotool("windowclose", window) unless Gem.win_platform?
+
+    system("taskkill", "/PID", ask("Process.pid").to_s, out: File::NULL, exception: true)
+  end
 
   def focus = xdotool("windowfocus", window).then { await("Window.active?") }
 

@@ -9,7 +9,8 @@ module Scripts
 
   # Windows would take the script of `-e` in its code page.
   def self.ruby_command(*arguments)
-    [RbConfig.ruby, "-I#{ROOT}/lib", *("-Ku" if Gem.win_platform? && arguments.include?("-e")), *arguments]
+    has_wide_script = arguments.include?("-e") && !arguments.all?(&:ascii_only?)
+    [RbConfig.ruby, "-I#{ROOT}/lib", *("-Ku" if Gem.win_platform? && has_wide_script), *arguments]
   end
 
   # Output, errors and status. A hang becomes a failure.

@@ -6,7 +6,7 @@ require_relative "tools"
 
 if Tools::WINE
   # Loading RubyGems takes most of the time of each Ruby that a spec starts.
-  ENV["RUBYOPT"] = "--disable-gems"
+  ENV["RUBYOPT"] = "--disable-gems -rrbconfig"
 
   # The specs' fonts become the user's own. They are copied, since Wine would delete through a link.
   profile = ENV["USERPROFILE"] = Dir.mktmpdir("profile", "#{Tools::LINUX_ROOT}/tmp")

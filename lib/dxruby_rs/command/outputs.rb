@@ -1,7 +1,10 @@
 # frozen_string_literal: true
 
 require_relative "../disk"
+require_relative "../folder_index"
+require_relative "../host"
 require_relative "../play"
+require_relative "../strings"
 
 module DXRubyRS
   module Command
@@ -56,7 +59,11 @@ module DXRubyRS
         File.exist?(path) ? File.file?(path) && File.identical?(path, other) : real_name(path) == real_name(other)
       end
 
-      def real_name(path) = File.realdirpath(path).b
+      # Windows and macOS take names that differ only in case for one.
+      def real_name(path)
+        name = File.realdirpath(path)
+        Host.kind == :linux ? name.b : FolderIndex.folded(Strings.file_name(name)).b
+      end
 
       def script?(path)
         File.file?(path) && ([path.b, real_name(path)].any?(SCRIPT_NAME) || File.binread(path, 2) == "#!")

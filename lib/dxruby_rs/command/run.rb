@@ -78,11 +78,9 @@ module DXRubyRS
       # Ruby has no hook for its main script, and `eval` would lose DATA, `__dir__` and more. But parse.y opens the
       # script before it loads the libraries of -r, and reads it after them, so that File can be pointed elsewhere.
       def substitute_script
-        ObjectSpace.each_object(File).find { !_1.closed? && _1.path.b == script.b }.reopen(@script_file, "rb")
+        opened = ObjectSpace.each_object(File).find { !_1.closed? && _1.path.b == script.b }
+        opened.reopen(@script_file, File::RDONLY | File::BINARY | File::SHARE_DELETE)
         Disk.delete(@script_file)
-      rescue Errno::EACCES
-        # Windows does not remove a file that is open.
-        nil
       end
     end
   end

@@ -60,7 +60,7 @@ module DXRubyRS
       private
 
       def add_children(folder, prefix)
-        Disk.children(folder, encoding: Encoding::BINARY).sort.each { add(File.join(folder, _1), prefix + _1) }
+        Disk.entries_in(folder).sort.each { add(File.join(folder, _1), prefix + _1) }
       end
 
       # A link counts as what it leads to, so that nothing in the copy leads back to the original.

@@ -22,7 +22,7 @@ module DXRubyRS
         def remove_tree(path)
           return Disk.delete(path) if Disk.symlink?(path) || !Disk.directory?(path)
 
-          Disk.children(path, encoding: Encoding::BINARY).each { remove_tree(File.join(path.b, _1)) }
+          Disk.entries_in(path).each { remove_tree(File.join(path.b, _1)) }
           Disk.rmdir(path)
         rescue SystemCallError
           # The game has removed it itself, or still has it open.
