@@ -24,20 +24,20 @@ RSpec.describe "dxruby --compat", :in_empty_folder, :once do
         [File.read(M), IO.binread(M), IO.readlines(M)[0], File.new(M).read, open(M, &:read), Kernel.open(M).read].uniq # => ["1"]
         [File.size(M), File.stat(M).size, File::Stat.new(M).size, FileTest.size(M), test("s", M), Pathname(M).size].uniq # => [1]
         [File.exists?(M), File.identical?(M, "Data/map.txt"), Dir.exist?("DATA"), Pathname("data").directory?].uniq # => [true]
-        [File.basename(M), File.dirname(M), File.realpath("map.TXT", "data")[-12..]] # => ["MAP.txt.", "data", "Data/Map.txt"]
         File.write("DATA/map.txt", "2"); File.open("data/MAP.TXT", "a") { _1 << 3 }; File.binread("Data/Map.txt") # => "23"
-        FileUtils.mkdir_p("data/SUB/new"); FileUtils.cp(M, "data/sub/NEW"); Dir.glob("**/new/*") # => ["Data/Sub/new/MAP.txt."]
         (Dir.mkdir("data") rescue $!.class) # => Errno::EEXIST
-        File.rename("data/map.txt", "data/MAP.txt"); File.rename("DATA/B.txt", "data/_C.TXT"); Dir.children("data") # => ["MAP.txt", "Sub", "_c.txt"]
         Dir.chdir("data/sub") { File.read("島.TXT".encode("Windows-31J")) } # => "島"
         File.chmod(0o600, M); File.utime(nil, nil, M); IO.copy_stream(M, "DATA/copy"); File.delete(M, "data/COPY") # => 2
         FileUtils.rm_r("data"); Dir.children(".") # => ["game.rb"]
       RUBY
     end
 
-    it "has that rule for links too", unix: "on Windows they need a privilege" do
-      expect_values(<<~RUBY)
+    it "spells, links and renames by that rule", unix: "Windows spells names itself, and its links need a privilege" do
+      expect_values(<<~'RUBY', "require 'fileutils'; M = 'data\\\\MAP.txt.'")
+        [File.basename(M), File.dirname(M), File.realpath("map.TXT", "data")[-12..]] # => ["MAP.txt.", "data", "Data/Map.txt"]
+        FileUtils.mkdir_p("data/SUB/new"); FileUtils.cp(M, "data/sub/NEW"); Dir.glob("**/new/*") # => ["Data/Sub/new/MAP.txt."]
         File.symlink("map.txt", "data/Link"); [File.read("data/link"), File.unlink("data/LINK")] # => ["1", 1]
+        File.rename("data/map.txt", "data/MAP.txt"); File.rename("DATA/B.txt", "data/_C.TXT"); Dir.children("data") # => ["MAP.txt", "Sub", "_c.txt"]
       RUBY
     end
 
