@@ -8,6 +8,9 @@ if Tools::WINE
   # Loading RubyGems takes most of the time of each Ruby that a spec starts.
   ENV["RUBYOPT"] = "--disable-gems -rrbconfig"
 
+  # Wine offers OpenGL too, and its Direct3D 12 cannot compile shaders.
+  ENV["WGPU_BACKEND"] ||= "vulkan"
+
   # The specs' fonts become the user's own. They are copied, since Wine would delete through a link.
   profile = ENV["USERPROFILE"] = Dir.mktmpdir("profile", "#{Tools::LINUX_ROOT}/tmp")
   windows_folder = FileUtils.mkdir_p("#{profile}/AppData/Local/Microsoft/Windows").first
