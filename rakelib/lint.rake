@@ -26,6 +26,7 @@ task("lint:windows" => "windows:setup") { clippy_for(Cross::Rust::WINDOWS, windo
 # is not compiled, since nothing is linked.
 task "lint:macos" do
   variables = Cross::Rust.environment(Cross::Rust::MACOS, clang: ["--target=#{RbConfig::CONFIG["host"]}"])
+  variables["RBCONFIG_target_os"] = "darwin"
   variables["CC_#{Cross::Rust::MACOS}"] = variables["AR_#{Cross::Rust::MACOS}"] = "true"
   clippy_for(Cross::Rust::MACOS, variables)
 end
