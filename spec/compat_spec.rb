@@ -21,7 +21,7 @@ RSpec.describe "dxruby --compat", :in_empty_folder, :once do
 
     it "has one rule for File, IO, Dir, Pathname and FileUtils" do
       expect_values(<<~'RUBY', "require 'pathname'; require 'fileutils'; M = 'data\\\\MAP.txt.'")
-        [File.read(M), IO.binread(M), IO.readlines(M)[0], File.new(M).read, open(M, &:read), Kernel.open(M).read].uniq # => ["1"]
+        [File.read(M), IO.binread(M), IO.readlines(M)[0], (f = File.new(M)).read.tap { f.close }, open(M, &:read), Kernel.open(M, &:read)].uniq # => ["1"]
         [File.size(M), File.stat(M).size, File::Stat.new(M).size, FileTest.size(M), test("s", M), Pathname(M).size].uniq # => [1]
         [File.exists?(M), File.identical?(M, "Data/map.txt"), Dir.exist?("DATA"), Pathname("data").directory?].uniq # => [true]
         File.write("DATA/map.txt", "2"); File.open("data/MAP.TXT", "a") { _1 << 3 }; File.binread("Data/Map.txt") # => "23"
