@@ -50,6 +50,7 @@ task("gems:source") { build_gem(gem_specification, ".") }
 
 desc "Build this platform's precompiled gem into pkg/, for the Rubies whose paths RUBIES lists"
 task "gems:platform" do
+  abort "A precompiled gem needs sound and pads. Run: bin/setup" if CargoBuild::PREREQUISITES.devices_left_out.any?
   programs = rubies.to_h { [IO.popen([_1, "-e", "print RUBY_VERSION[/\\d+\\.\\d+/]"], &:read), _1] }
   build_precompiled_gem(Gem::Platform.local.to_s.sub(/(darwin)-\d+\z/, '\1'), programs.keys) do |version, folder|
     sh programs[version], "-r./ext/dxruby_rs/cargo_build",

@@ -9,6 +9,8 @@ module Cross
     extend Rake::FileUtilsExt
 
     X11_SETTINGS = 'HKCU\Software\Wine\X11 Driver'
+    # These would offer a download, add to the user's menus, or hold a crashed program open.
+    SWITCHED_OFF = %w[mscoree mshtml winemenubuilder.exe winedbg.exe].freeze
 
     class << self
       def environment = variables(Cache.folder("wine") { make_prefix(_1) })
@@ -30,7 +32,7 @@ module Cross
 
       def variables(folder)
         { "WINEPREFIX" => "#{folder}/prefix", "WINEDEBUG" => "-all", "LOCPATH" => folder, "LC_ALL" => "ja_JP.UTF-8",
-          "WINEDLLOVERRIDES" => "mscoree,mshtml,winemenubuilder.exe=", "DISPLAY" => nil, "WAYLAND_DISPLAY" => nil }
+          "WINEDLLOVERRIDES" => "#{SWITCHED_OFF.join(",")}=", "DISPLAY" => nil, "WAYLAND_DISPLAY" => nil }
       end
 
       def make_prefix(folder)
