@@ -3,6 +3,7 @@
 mod band;
 mod blend;
 mod inks;
+mod loops;
 mod patch;
 mod polygon;
 mod sample;
