@@ -19,5 +19,6 @@ task "arm:spec" => "arm:cargo_test" do
   CargoBuild.build(Cross::ArmRuby.cargo_environment, into: "#{stage}/lib/dxruby_rs", checked: true,
                                                      target: Cross::Rust::ARM, target_dir: Cross::Rust.target_dir)
   files = ARM_SPECS.map { "spec/#{_1}_spec.rb" }
-  rspec({ "DXRUBY_RENDERER" => "cpu" }, *files, ruby: [Cross::ArmRuby.program], chdir: stage)
+  variables = { "DXRUBY_RENDERER" => "cpu", "RUBYLIB" => test_library_paths.join(":") }
+  rspec(variables, *files, ruby: [Cross::ArmRuby.program], chdir: stage)
 end

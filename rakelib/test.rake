@@ -10,6 +10,12 @@ def rspec(environment, *arguments, ruby: [RbConfig.ruby], **options)
      "-e", "require 'rspec/core'; RSpec::Core::Runner.invoke", "--", *arguments, **options
 end
 
+# RSpec and Minitest are plain Ruby, so this Ruby's copies serve that of another system.
+def test_library_paths
+  gems = %w[rspec-core rspec-expectations rspec-mocks rspec-support diff-lcs minitest]
+  gems.flat_map { Gem::Specification.find_by_name(_1).full_require_paths }
+end
+
 RENDERERS.each do |renderer|
   desc "Run the specs on the #{renderer} renderer"
   task "spec:#{renderer}" => "compile:checked" do

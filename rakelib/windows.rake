@@ -6,15 +6,10 @@ require_relative "cross/wine"
 
 def windows_ruby = Cross::WindowsRuby.new(ENV.fetch("WINDOWS_RUBY", "3.1"))
 
-# RSpec and Minitest are plain Ruby, so the system's copies serve.
-def test_libraries_for_wine
-  gems = %w[rspec-core rspec-expectations rspec-mocks rspec-support diff-lcs minitest]
-  gems.flat_map { Gem::Specification.find_by_name(_1).full_require_paths }.map { Cross::Wine.path(_1) }.join(";")
-end
-
 def rspec_under_wine(renderer, *arguments)
   Cross::Wine.with_display do |display|
-    variables = { "DXRUBY_RENDERER" => renderer, "DISPLAY" => display, "RUBYLIB" => test_libraries_for_wine }
+    libraries = test_library_paths.map { Cross::Wine.path(_1) }.join(";")
+    variables = { "DXRUBY_RENDERER" => renderer, "DISPLAY" => display, "RUBYLIB" => libraries }
     ruby = ["wine", windows_ruby.program]
     rspec(Cross::Wine.environment.merge(variables), *arguments, ruby:, chdir: "tmp/windows")
   end
