@@ -79,6 +79,19 @@ RSpec.describe "Long work" do
     expect([image[0, 0], (1..marks).map { image[_1, 5999] }.uniq]).to eq [[128, 255, 0, 0], [C_BLUE]]
   end
 
+  it "needs no class looked up after loading, which holds a lock that other threads would wait on for ever", :once do
+    expect(output_of(<<~RUBY)).to eq "[]"
+      require "dxruby/dev"
+      lookups = []
+      Object.define_singleton_method(:const_get) { |name, *rest| super(name, *rest).tap { lookups << name } }
+      [Sprite, Vector, Matrix, Sound, SoundEffect, Font, Shader, Shader::Core, DXRubyRS::Path].each(&:allocate)
+      target = RenderTarget.new(9, 9)
+      target.clip(0, 0, 5, 5) { target.draw_rect(0, 0, 9, 9, fill: DXRubyRS::Gradient.radial(0, 0, 9, %w[red blue])) }
+      target.to_image
+      p lookups
+    RUBY
+  end
+
   it "is finished by a child that was forked in the middle of it", unix: "Windows has no fork" do
     expect(output_of(<<~RUBY)).to eq "true"
       image = Image.new(500, 500, C_RED)

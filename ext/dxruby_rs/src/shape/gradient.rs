@@ -3,7 +3,7 @@
 use glam::dvec2;
 use graphics::{Color, shape};
 use magnus::r_hash::ForEach;
-use magnus::{Class, DataTypeFunctions, Module, Object, RHash, RModule, Ruby, TypedData, Value};
+use magnus::{DataTypeFunctions, Module, Object, RHash, RModule, Ruby, TypedData, Value};
 
 use crate::ruby::raw::Array;
 use crate::ruby::{CssColor, Error, FromArg, Held, Receiver, Result, functions, make, methods};
@@ -67,8 +67,9 @@ fn radial(x: f64, y: f64, radius: f64, mut stops: Stops) -> Result<Value> {
 }
 
 pub fn init(ruby: &Ruby, namespace: RModule) -> Result<()> {
-    let class = namespace.define_class("Gradient", ruby.class_object())?;
-    class.undef_default_alloc_func();
+    namespace.define_class("Gradient", ruby.class_object())?;
+    // magnus looks a class up on first use, under a lock. A thread switch in there would be a deadlock.
+    let class = Gradient::class(ruby);
     functions!(class.singleton_class()?,
         "linear"(x1, y1, x2, y2, stops) => linear,
         "radial"(x, y, radius, stops) => radial,
