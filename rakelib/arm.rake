@@ -20,5 +20,5 @@ task "arm:spec" => "arm:cargo_test" do
                                                      target: Cross::Rust::ARM, target_dir: Cross::Rust.target_dir)
   files = ARM_SPECS.map { "spec/#{_1}_spec.rb" }
   variables = { "DXRUBY_RENDERER" => "cpu", "RUBYLIB" => test_library_paths.join(":") }
-  rspec(variables, *files, ruby: [Cross::ArmRuby.program], chdir: stage)
+  rspec(variables, "--tag", "~unemulated", *files, ruby: [Cross::ArmRuby.program], chdir: stage)
 end

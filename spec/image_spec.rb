@@ -95,7 +95,8 @@ RSpec.describe Image, :once, :in_empty_folder do
       end
     end
 
-    it "leaves the old file when the disk fills up", unix: "Windows has no rlimit" do
+    it "leaves the old file when the disk fills up",
+       unix: "Windows has no rlimit", unemulated: "qemu-user does not ignore SIGXFSZ" do
       speckled(64, 64).save("new.png")
       File.write("kept.png", "precious")
       script = "trap(:XFSZ, :IGNORE); begin; Image.load('new.png').save('kept.png'); rescue DXRubyError; puts $!; end"
