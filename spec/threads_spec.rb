@@ -79,7 +79,7 @@ RSpec.describe "Long work" do
     expect([image[0, 0], (1..marks).map { image[_1, 5999] }.uniq]).to eq [[128, 255, 0, 0], [C_BLUE]]
   end
 
-  it "needs no class looked up after loading, which holds a lock that other threads would wait on for ever", :once do
+  it "looks up no class after loading, since other threads would wait on that for ever", :once, :untyped do
     expect(output_of(<<~RUBY)).to eq "[]"
       require "dxruby/dev"
       lookups = []

@@ -185,7 +185,7 @@ RSpec.describe "dxruby --watch", :in_empty_folder, :once do
     end
   end
 
-  it "is silent while it fast-forwards, and heard again afterwards" do
+  it "is silent while it fast-forwards, and heard again afterwards", :untyped do
     write_wav("tone.wav", 440, 60)
     setup = "ENV['DXRUBY_AUDIO'] = 'mix.wav'; Sound.new('tone.wav').play; frames = 0; puts :old"
     watch(setup, "frames += 1") do
