@@ -12,7 +12,6 @@ def build_gem(specification, folder)
   path = File.expand_path("pkg/#{specification.file_name}")
   mkdir_p "pkg"
   Dir.chdir(folder) { Gem::Package.build(specification, false, false, path) }
-  path
 end
 
 def copy_files_for_precompiled_gem(stage)
@@ -31,7 +30,7 @@ def precompiled_specification(platform, versions, stage)
   end
 end
 
-# The block compiles for one of the `versions` of Ruby, such as "3.1", into a folder. Returns the gem's path.
+# The block compiles for one of the `versions` of Ruby, such as "3.1", into a folder.
 def build_precompiled_gem(platform, versions)
   Dir.mktmpdir do |stage|
     copy_files_for_precompiled_gem(stage)

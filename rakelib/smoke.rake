@@ -1,11 +1,11 @@
 # frozen_string_literal: true
 
 # Yields a way to run the command `ruby` in an empty folder with no gems. Then the README's first example must draw.
-def smoke_test(ruby, *launcher, environment: {})
+def smoke_test(ruby, *launcher, environment: {}, drive: "")
   example = File.read("README.md", encoding: "UTF-8")[/^```ruby\n(.*?)^```/m, 1]
   Dir.mktmpdir do |parent|
     folder = mkdir_p("#{parent}/ゲームの 表").first
-    variables = environment.merge("GEM_HOME" => "#{folder}/gems", "RUBYLIB" => nil,
+    variables = environment.merge("GEM_HOME" => "#{drive}#{folder}/gems", "RUBYLIB" => nil,
                                   "CARGO_TARGET_DIR" => CargoBuild.default_target_dir)
     run = ->(*words) { sh(variables, *ruby, *words, chdir: folder) }
     File.write("#{folder}/first.rb", example)

@@ -50,22 +50,27 @@ ensure
   player&.kill
 end
 
-desc "Build the precompiled gem for Windows into pkg/, and play it under Wine; WINDOWS_RUBY may list fewer versions"
-task "windows:gem" => "windows:setup" do
-  versions = ENV["WINDOWS_RUBY"]&.split || Cross::WindowsRuby::SOURCES.keys
-  file = build_precompiled_gem("x64-mingw-ucrt", versions) do |version, folder|
+def windows_gem_versions = ENV["WINDOWS_RUBY"]&.split || Cross::WindowsRuby::SOURCES.keys
+
+task "windows:gem:build" => "windows:setup" do
+  build_precompiled_gem("x64-mingw-ucrt", windows_gem_versions) do |version, folder|
     Cross::WindowsRuby.new(version).compile_extension(into: folder, profile: "gem")
   end
-  # `gem install` needs OpenSSL, which these Rubies lack.
-  install = ["-rrubygems/installer", "-e", "Gem::Installer.at(ARGV[0], wrappers: true).install", Cross::Wine.path(file)]
-  versions.each do |version|
+end
+
+task "windows:gem:play" do
+  installing = ["rakelib/cross/install_gem.rb", "pkg/#{gem_specification.full_name}-x64-mingw-ucrt.gem"]
+  windows_gem_versions.each do |version|
     Cross::Wine.with_display do |display|
       ruby = ["wine", Cross::WindowsRuby.new(version).program]
       environment = Cross::Wine.environment.merge("DISPLAY" => display)
-      smoke_test(ruby, "gems/bin/dxruby", environment:) do |run, folder|
-        run.call(*install)
+      smoke_test(ruby, "gems/bin/dxruby", environment:, drive: Cross::Wine::DRIVE) do |run, folder|
+        run.call(*installing.map { Cross::Wine.path(_1) })
         play_under_wine(run, folder, display)
       end
     end
   end
 end
+
+desc "Build the precompiled gem for Windows into pkg/, and play it under Wine; WINDOWS_RUBY may list fewer versions"
+task "windows:gem" => %w[windows:gem:build windows:gem:play]

@@ -8,6 +8,8 @@ module Cross
   module Wine
     extend Rake::FileUtilsExt
 
+    # Where Wine shows the Linux files.
+    DRIVE = "Z:"
     X11_SETTINGS = 'HKCU\Software\Wine\X11 Driver'
     # These would offer a download, add to the user's menus, or hold a crashed program open.
     SWITCHED_OFF = %w[mscoree mshtml winemenubuilder.exe winedbg.exe].freeze
@@ -16,7 +18,7 @@ module Cross
       def environment = variables(Cache.folder("wine") { make_prefix(_1) })
 
       # The name that a Windows program knows a file by.
-      def path(file) = "Z:#{File.expand_path(file)}"
+      def path(file) = "#{DRIVE}#{File.expand_path(file)}"
 
       # Yields the name of a new X display. Whatever Wine still runs afterwards is ended.
       def with_display
