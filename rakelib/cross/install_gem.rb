@@ -1,6 +1,6 @@
 # frozen_string_literal: true
 
-# Run under Wine: install_gem.rb FILE. It does what `gem install` does, whose checksums need the OpenSSL that is missing.
+# Run under Wine: install_gem.rb FILE. It stands for `gem install`, whose checksums need the OpenSSL that is missing.
 require "digest/sha2"
 require "rubygems/installer"
 require "rubygems/security"
