@@ -87,7 +87,9 @@ RSpec.describe "Native memory", :once do
     "layers = [[1, 1]] * 3_000_000" => "Image.custom_perlin_noise(0, 0, 0, layers)",
     "text = 'a' * 40_000_000" => "Window.caption = text",
     "source = 'float a;' * 130_000" => "Shader::Core.new(source)",
-    "kept = Array.new(2_000_000)" => "kept.each_index { kept[_1] = Sprite.new }"
+    # Ruby 4.0 ends the process if its own heap cannot grow, so that is left with free slots.
+    "kept = Array.new(2_000_000) { Object.new }.each_slice(2).map(&:first); GC.start" =>
+      "kept.each_index { kept[_1] = Sprite.new }"
   }.each do |preparation, call|
     it "runs out in `#{call}` after `#{preparation}` as an exception", unix: "Windows has no rlimit" do
       expect(output_of(prelude + <<~RUBY)).to eq "raised"
