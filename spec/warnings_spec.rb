@@ -1,6 +1,6 @@
 # frozen_string_literal: true
 
-RSpec.describe "Warnings", :in_empty_folder, :once do
+RSpec.describe "Warnings", :in_empty_folder, :once, :untyped do
   include TheCommand
 
   let(:set_up) do
