@@ -87,9 +87,10 @@ RSpec.describe "A source install", :once do
     it "says so on the terminal, though RubyGems takes the build's output" do
       require "pty"
       command = ["sh", "-c", '"$0" "$1" >log 2>&1; read _', RbConfig.ruby, "#{sources}/extconf.rb"]
-      PTY.spawn(env, *command) do |screen, keys|
+      PTY.spawn(env, *command) do |screen, keys, pid|
         expect(screen.wait_readable(Scripts::SECONDS) && screen.gets).to match(/without sound.*libasound2-dev/)
         keys.puts
+        Process.wait(pid)
       end
     end
 
