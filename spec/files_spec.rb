@@ -4,6 +4,15 @@ RSpec.describe "Loading and saving by name", :in_empty_folder, :once do
   def save(path, color) = Image.new(1, 1, color).save(path)
   def color_in(path) = Image.load(path)[0, 0]
 
+  it "waits for a reader of the old file, which on Windows would bar the save" do
+    save("a.png", C_RED)
+    file = File.open("a.png")
+    reader = Thread.new { sleep(0.1).then { file.close } }
+    save("a.png", C_BLUE)
+    reader.join
+    expect([color_in("a.png"), Dir.children(".")]).to eq [C_BLUE, ["a.png"]]
+  end
+
   it "saves under the very name that it is given", unix: "Windows takes these names for one" do
     names = ["a.png", "A.png", "a.png.", "が.png", "か\u3099.png", "a\xFF.png", "a\xFE.png"]
     names.each_with_index { |name, index| save(name, [index, 0, 0]) }

@@ -1,5 +1,6 @@
 # frozen_string_literal: true
 
+require_relative "host"
 require_relative "windows_path"
 
 module DXRubyRS
@@ -10,6 +11,8 @@ module DXRubyRS
     EXTENSION = "dxruby_rs#{PRECOMPILED if Disk.directory?(__dir__ + PRECOMPILED)}/dxruby_rs".freeze
     # One write cannot be interrupted.
     WRITE_BYTES = 8 << 20
+    # A hundredth of a second apart.
+    RENAME_TRIES = 200
 
     class << self
       # The bundled fonts, and the libraries that lie beside the extension.
@@ -65,9 +68,20 @@ module DXRubyRS
         draft = File.join(Disk.dirname(target), ".dxruby-#{[Process.pid, Object.new].hash.abs.to_s(36)}")
         0.step(bytes.bytesize, WRITE_BYTES) { Disk.binwrite(draft, bytes.byteslice(_1, WRITE_BYTES), _1) }
         Disk.chmod(Disk.stat(target).mode, draft) if Disk.exist?(target)
-        Disk.rename(draft, target)
+        rename_patiently(draft, target)
       ensure
         Disk.delete(draft) if Disk.exist?(draft)
+      end
+
+      # Windows refuses while anyone has the old file open, as a virus scanner or `dxruby --watch` does for a moment.
+      def rename_patiently(draft, target, tries = RENAME_TRIES)
+        Disk.rename(draft, target)
+      rescue Errno::EACCES
+        raise unless Host.windows? && (tries -= 1).positive?
+
+        # A replay and a test take `sleep` as time passing in the game.
+        IO.select(nil, nil, nil, 0.01)
+        retry
       end
     end
   end
