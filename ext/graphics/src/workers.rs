@@ -66,9 +66,12 @@ impl Workers {
         std::mem::forget(helpers.take_if(|inherited| !inherited.process.is_current()));
         if helpers.is_none() {
             let count = self.count - 1;
-            let pool =
-                ThreadPoolBuilder::new().num_threads(count).thread_name(|index| format!("dxruby-{index}")).build();
-            *helpers = Some(Arc::new(Helpers { pool: pool.ok()?, idle: count.into(), process: Process::current() }));
+            let builder = ThreadPoolBuilder::new().num_threads(count).thread_name(|index| format!("dxruby-{index}"));
+            let pool = builder.build().ok()?;
+            // A helper's first job sets up a global of rayon's, which a child forked meanwhile would wait on for
+            // ever. So they all do one now, while the lock holds forks off.
+            pool.broadcast(|_| {});
+            *helpers = Some(Arc::new(Helpers { pool, idle: count.into(), process: Process::current() }));
         }
         helpers.clone()
     }
